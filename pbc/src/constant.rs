@@ -3,7 +3,6 @@
 use crate::{Signature, SubId, Type};
 use serde::{Deserialize, Serialize};
 
-
 /// An index into [`crate::Module::constants`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ConstantId(pub u32);
@@ -20,7 +19,10 @@ pub enum Constant {
     /// A sub of this module, or what it returned if [`crate::Sub::result`] is set.
     Sub(SubId),
     /// `.const 'Type' name = "text"`: a built-in PMC set from a string. Both are string constants.
-    Pmc { type_name: ConstantId, text: ConstantId },
+    Pmc {
+        type_name: ConstantId,
+        text: ConstantId,
+    },
     Signature(Signature),
 }
 

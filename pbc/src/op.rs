@@ -84,8 +84,12 @@ pub struct OpInfo {
 }
 
 macro_rules! or_default {
-    ($kind:ident, $default:ident) => { $kind::$default };
-    ($kind:ident, $default:ident, $given:ident) => { $kind::$given };
+    ($kind:ident, $default:ident) => {
+        $kind::$default
+    };
+    ($kind:ident, $default:ident, $given:ident) => {
+        $kind::$given
+    };
 }
 
 macro_rules! define_ops {

@@ -10,7 +10,6 @@
 
 /// Passes the whole table to the macro `$expand`.
 #[macro_export]
-#[rustfmt::skip]
 macro_rules! for_each_op { ($expand:ident) => { $expand! {
     control {
         /// Does nothing.
