@@ -34,6 +34,11 @@ pub struct Register {
     pub index: u32,
 }
 
+impl Register {
+    /// The most registers of one type that a sub may have.
+    pub const LIMIT: u32 = 1 << 20;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     Register(Register),
@@ -46,6 +51,7 @@ const TAG_BITS: u32 = 3;
 const CONSTANT_TAG: u32 = 4;
 const LABEL_TAG: u32 = 5;
 const OP_BITS: u32 = 12;
+const OP_MASK: u32 = (1 << OP_BITS) - 1;
 
 impl Operand {
     /// One more than the largest register, constant or label index.
@@ -60,6 +66,7 @@ impl Operand {
         index << TAG_BITS | tag
     }
 
+    #[inline]
     fn unpack(word: u32) -> Operand {
         let index = word >> TAG_BITS;
         match word & ((1 << TAG_BITS) - 1) {
@@ -98,12 +105,51 @@ pub struct Code {
     len: u32,
 }
 
+/// Where an instruction lies in its [`Code`], for changing it later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position(u32);
+
 impl Code {
-    pub fn push(&mut self, op: Op, operands: &[Operand]) {
+    pub fn push(&mut self, op: Op, operands: &[Operand]) -> Position {
         assert!(operands.len() < Instruction::OPERAND_LIMIT, "too many operands");
+        let position = Position(self.words.len() as u32);
         self.words.push((operands.len() as u32) << OP_BITS | op as u32);
         self.words.extend(operands.iter().map(|operand| operand.pack()));
         self.len += 1;
+        position
+    }
+
+    /// Changes the op of an instruction and keeps its operands.
+    pub fn set_op(&mut self, at: Position, op: Op) {
+        let head = &mut self.words[at.0 as usize];
+        *head = *head & !OP_MASK | op as u32;
+    }
+
+    pub fn set_operand(&mut self, at: Position, index: usize, operand: Operand) {
+        let head = at.0 as usize;
+        assert!(index < (self.words[head] >> OP_BITS) as usize, "no such operand");
+        self.words[head + 1 + index] = operand.pack();
+    }
+
+    /// Appends the words in little-endian order, with each op under the number that `number` gives.
+    pub(crate) fn write(&self, bytes: &mut Vec<u8>, mut number: impl FnMut(Op) -> u32) {
+        for Instruction { op, words } in self.iter() {
+            bytes.extend(((words.len() as u32) << OP_BITS | number(op)).to_le_bytes());
+            bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+        }
+    }
+
+    /// The inverse of `write`; `None` unless the bytes are whole instructions with ops from `ops`.
+    pub(crate) fn read(bytes: &[u8], ops: &[Op]) -> Option<Code> {
+        let (words, []) = bytes.as_chunks() else { return None };
+        let mut words: Vec<u32> = words.iter().map(|&word| u32::from_le_bytes(word)).collect();
+        let (mut at, mut len) = (0, 0);
+        while let Some(head) = words.get_mut(at) {
+            *head = *head & !OP_MASK | *ops.get((*head & OP_MASK) as usize)? as u32;
+            at += 1 + (*head >> OP_BITS) as usize;
+            len += 1;
+        }
+        (at == words.len()).then_some(Code { words, len })
     }
 
     /// The number of instructions.
@@ -121,7 +167,7 @@ impl Code {
             let (&head, tail) = rest.split_first()?;
             let (words, after) = tail.split_at((head >> OP_BITS) as usize);
             rest = after;
-            Some(Instruction { op: Op::ALL[(head & ((1 << OP_BITS) - 1)) as usize], words })
+            Some(Instruction { op: Op::ALL[(head & OP_MASK) as usize], words })
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The entries of a module's constant table.
 
 use crate::{Signature, SubId, Type};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// An index into [`crate::Module::constants`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -92,5 +92,11 @@ impl Encoding {
 pub struct Text {
     pub encoding: Encoding,
     /// None is above `encoding.max_char()`. A byte of a binary string is the character of that code.
+    #[serde(deserialize_with = "copy_of_borrowed")]
     pub chars: Box<str>,
+}
+
+/// Borrowing first means that a false length in a file is refused before anything is allocated.
+fn copy_of_borrowed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Box<str>, D::Error> {
+    <&str>::deserialize(deserializer).map(Box::from)
 }

@@ -30,15 +30,17 @@ pub struct Sub {
     /// The vtable entry that `:vtable` overrides.
     pub vtable: Option<ConstantId>,
     /// The name under which it is stored in its namespace. `:anon` subs have none, and neither have
-    /// `:method` and `:vtable` subs without `:nsentry`.
+    /// `:method` and `:vtable` subs without `:nsentry` or `:multi`.
     pub nsentry: Option<ConstantId>,
     /// The types that `:multi` dispatches on.
     pub multi: Option<Vec<MultiType>>,
+    /// Always an earlier sub.
     pub outer: Option<SubId>,
     /// The class that `:instanceof` names.
     pub instance_of: Option<ConstantId>,
     /// The frozen image of what an `:immediate` sub returned; constants that name the sub mean it.
     pub result: Option<Vec<u8>>,
+    /// Names differ, but one register may have several.
     pub lexicals: Vec<Lexical>,
     /// How many registers it has of each [`crate::Type`].
     pub registers: [u32; 4],

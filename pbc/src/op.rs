@@ -134,7 +134,78 @@ macro_rules! define_ops {
 crate::for_each_op!(define_ops);
 
 impl Op {
+    #[inline]
     pub fn info(self) -> &'static OpInfo {
         &INFO[self as usize]
     }
+
+    /// Whether input number `input` may have this type. Some `Any` inputs take only a few types.
+    #[inline]
+    pub fn accepts(self, input: usize, ty: Type) -> bool {
+        use Op::*;
+        let kind = self.info().inputs[input].1;
+        if kind != OperandKind::Any {
+            return kind.accepts(ty);
+        }
+        match (self, input) {
+            (call | call_method | tail_call | tail_call_method, _)
+            | (callmethodcc | callmethod | tailcallmethod, _)
+            | (if_null | unless_null | isnull | eq_addr | ne_addr | issame | isntsame, _)
+            | (newclass | subclass | subclass_named | get_class | does | isa | die | spawnw, _)
+            | (new | new_with, 0) => matches!(ty, Type::Str | Type::Pmc),
+            (new_with | root_new_with, _) => matches!(ty, Type::Int | Type::Pmc),
+            (box_value | set_native, _) => ty != Type::Pmc,
+            _ => true,
+        }
+    }
+
+    /// Whether its two inputs must have one type.
+    pub fn compares_identity(self) -> bool {
+        matches!(self, Op::eq_addr | Op::ne_addr | Op::issame | Op::isntsame)
+    }
+
+    /// Whether control can reach the next instruction.
+    pub fn falls_through(self) -> bool {
+        self != Op::branch && self.info().outcome != Outcome::Leave
+    }
+
+    /// Whether it makes its sub a coroutine.
+    pub fn yields(self) -> bool {
+        matches!(self, Op::yield_values | Op::yield_explicit)
+    }
+
+    /// Whether its signature describes only values that it receives.
+    pub fn only_receives(self) -> bool {
+        matches!(self, Op::get_params | Op::get_results)
+    }
+
+    /// How PIR writes this form, with types for operands: `set any, pmc[key]`.
+    pub fn form(self) -> String {
+        let info = self.info();
+        let result = info.outcome.result().map(|kind| (kind, type_list(|ty| kind.accepts(ty))));
+        let inputs = info.inputs.iter().enumerate().map(|(input, &(_, kind))| match kind {
+            OperandKind::Key => (kind, "[key]".to_owned()),
+            OperandKind::Label => (kind, "label".to_owned()),
+            OperandKind::Signature => (kind, "signature".to_owned()),
+            _ => (kind, type_list(|ty| self.accepts(input, ty))),
+        });
+        let target =
+            (info.outcome == Outcome::Branch).then(|| (OperandKind::Label, "label".into()));
+        let mut form = info.mnemonic.to_owned();
+        for (index, (kind, text)) in result.into_iter().chain(inputs).chain(target).enumerate() {
+            form += match (index, kind) {
+                (_, OperandKind::Key) => "",
+                (0, _) => " ",
+                _ => ", ",
+            };
+            form += &text;
+        }
+        form
+    }
+}
+
+fn type_list(accepts: impl Fn(Type) -> bool) -> String {
+    let types: Vec<_> =
+        Type::ALL.into_iter().filter(|&ty| accepts(ty)).map(Type::keyword).collect();
+    if types.len() == Type::ALL.len() { "any".to_owned() } else { types.join("/") }
 }

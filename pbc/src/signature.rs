@@ -52,4 +52,93 @@ impl Param {
     pub const fn positional(ty: Type) -> Param {
         Param { ty, kind: ParamKind::Required, name: Name::Positional }
     }
+
+    fn is_named(&self) -> bool {
+        self.name != Name::Positional || self.kind == ParamKind::RestNamed
+    }
+}
+
+/// The bits of the flag words that `set_args`, `get_params` and their kin take in PIR.
+pub mod flag_bits {
+    pub const REST: u64 = 0x20;
+    pub const OPTIONAL: u64 = 0x80;
+    pub const OPT_FLAG: u64 = 0x100;
+    pub const NAMED: u64 = 0x200;
+    pub const CALL_SIG: u64 = 0x1000;
+}
+
+/// Why one entry of a signature is not allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SignatureFault {
+    pub entry: usize,
+    pub reason: &'static str,
+}
+
+impl Signature {
+    /// The most entries in `args`, and in `results`.
+    pub const ARITY_LIMIT: usize = 65_535;
+
+    /// Checks values that are passed: positional ones come before named ones.
+    pub fn check_args(args: &[Param]) -> Result<(), SignatureFault> {
+        let mut named = false;
+        check_each(args, |arg| {
+            match arg.kind {
+                ParamKind::Optional | ParamKind::OptFlag => {
+                    return Err("only a value that is received can be :optional or :opt_flag");
+                }
+                _ if arg.is_named() => named = true,
+                _ if named => return Err("named arguments must follow all positional arguments"),
+                _ => {}
+            }
+            Ok(())
+        })
+    }
+
+    /// Checks values that are received: positional ones, a slurpy array, named ones, a slurpy hash.
+    pub fn check_results(results: &[Param]) -> Result<(), SignatureFault> {
+        let (mut rest, mut named, mut rest_named, mut after_optional) =
+            (false, false, false, false);
+        check_each(results, |result| {
+            match result.kind {
+                _ if result.name == Name::Dynamic => {
+                    return Err("the name of a parameter must be a string constant");
+                }
+                ParamKind::OptFlag if result.ty != Type::Int => {
+                    return Err(":opt_flag parameter must be of type 'int'");
+                }
+                ParamKind::OptFlag if !after_optional => {
+                    return Err(":opt_flag must come directly after an :optional parameter");
+                }
+                ParamKind::OptFlag | ParamKind::CallSig => {}
+                _ if rest_named => return Err("a :slurpy :named parameter must be the last"),
+                ParamKind::RestNamed => rest_named = true,
+                _ if result.is_named() => named = true,
+                _ if named => return Err("named parameters must follow all positional parameters"),
+                _ if rest => return Err("a :slurpy parameter must be the last positional one"),
+                kind => rest = kind == ParamKind::Rest,
+            }
+            after_optional = result.kind == ParamKind::Optional;
+            Ok(())
+        })
+    }
+}
+
+/// Applies the rules that hold in both directions, and then `rule`.
+fn check_each(
+    params: &[Param],
+    mut rule: impl FnMut(&Param) -> Result<(), &'static str>,
+) -> Result<(), SignatureFault> {
+    params.iter().enumerate().try_for_each(|(entry, param)| {
+        match param.kind {
+            _ if entry == Signature::ARITY_LIMIT => Err("more than 65535 values in one list"),
+            ParamKind::Required | ParamKind::Optional => rule(param),
+            _ if param.name != Name::Positional => {
+                Err("a :flat, :slurpy, :opt_flag or :call_sig value cannot have a name")
+            }
+            ParamKind::OptFlag => rule(param),
+            _ if param.ty != Type::Pmc => Err("a :flat, :slurpy or :call_sig value must be a pmc"),
+            _ => rule(param),
+        }
+        .map_err(|reason| SignatureFault { entry, reason })
+    })
 }

@@ -1,1 +1,47 @@
-//! The assembler for PIR and PASM.
+//! Conure's assembler for PIR and PASM. It does no I/O: files and `:immediate` subs go to a [`Host`].
+//!
+//! The lexer makes tokens, the expander replaces macros and includes, and the assembler turns each
+//! line into instructions as it comes. There is no syntax tree.
+#![forbid(unsafe_code)]
+
+mod assembler;
+mod diagnostic;
+mod expander;
+mod lexer;
+mod names;
+mod preprocess;
+mod sources;
+mod string_literal;
+mod token;
+
+use conure_pbc::{SubId, Verified};
+
+pub use assembler::assemble;
+pub use diagnostic::{Diagnostic, Diagnostics};
+pub use preprocess::preprocess;
+
+/// The text of a program, and the name that messages and backtraces give it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Pir,
+    Pasm,
+}
+
+/// What the assembler needs from its surroundings. An `Err` is shown to the user at the right place.
+pub trait Host {
+    /// Finds the file that `.include name` means in the source called `from`.
+    fn find_include(&mut self, name: &str, from: &str) -> Result<Source, String>;
+
+    /// Runs an `:immediate` sub, and gives the frozen image of the PMC that it returned, if any.
+    ///
+    /// `module` holds the subs assembled since the previous call, so a host that installs each
+    /// module has every sub so far. Earlier subs that the new ones refer to are repeated in it as
+    /// anonymous subs. Once an error has been found, no sub is run.
+    fn run_immediate(&mut self, module: Verified, sub: SubId) -> Result<Option<Vec<u8>>, String>;
+}

@@ -1,0 +1,236 @@
+//! The line that starts a sub, with its flags.
+
+use super::{Assembler, body::OpenSub, calls::Item, values::Value};
+use crate::Syntax;
+use crate::diagnostic::{Checked, problem};
+use crate::names::Name;
+use crate::sources::Place;
+use crate::token::{Kind, Quoted};
+use conure_pbc::{Annotation, Code, ConstantId, MultiType, Sub, SubFlags, SubId, SubNames, Type};
+
+const FLAGS: &str = "main load init immediate postcomp anon lex method vtable multi outer subid \
+    nsentry instanceof tag";
+
+const VTABLE_ENTRIES: &str = "absolute add add_attribute add_float add_int add_method add_parent \
+    add_role add_vtable_override assign_pmc assign_string_native clone clone_pmc cmp cmp_num \
+    cmp_pmc cmp_string concatenate concatenate_str decrement defined defined_keyed \
+    defined_keyed_int defined_keyed_str delete_keyed delete_keyed_int delete_keyed_str destroy \
+    divide divide_float divide_int does does_pmc elements exists_keyed exists_keyed_int \
+    exists_keyed_str find_method floor_divide floor_divide_float floor_divide_int freeze \
+    get_attr_keyed get_attr_str get_bool get_class get_integer get_integer_keyed \
+    get_integer_keyed_int get_integer_keyed_str get_iter get_namespace get_number \
+    get_number_keyed get_number_keyed_int get_number_keyed_str get_pmc get_pmc_keyed \
+    get_pmc_keyed_int get_pmc_keyed_str get_pointer get_pointer_keyed get_pointer_keyed_int \
+    get_pointer_keyed_str get_repr get_string get_string_keyed get_string_keyed_int \
+    get_string_keyed_str hashvalue i_absolute i_add i_add_float i_add_int i_concatenate \
+    i_concatenate_str i_divide i_divide_float i_divide_int i_floor_divide i_floor_divide_float \
+    i_floor_divide_int i_modulus i_modulus_float i_modulus_int i_multiply i_multiply_float \
+    i_multiply_int i_neg i_repeat i_repeat_int i_subtract i_subtract_float i_subtract_int \
+    increment init init_int init_pmc inspect inspect_str instantiate invoke is_equal is_equal_num \
+    is_equal_string is_same isa isa_pmc mark modulus modulus_float modulus_int morph multiply \
+    multiply_float multiply_int name neg pop_float pop_integer pop_pmc pop_string push_float \
+    push_integer push_pmc push_string remove_attribute remove_method remove_parent remove_role \
+    remove_vtable_override repeat repeat_int set_attr_keyed set_attr_str set_bool \
+    set_integer_keyed set_integer_keyed_int set_integer_keyed_str set_integer_native \
+    set_number_keyed set_number_keyed_int set_number_keyed_str set_number_native set_pmc \
+    set_pmc_keyed set_pmc_keyed_int set_pmc_keyed_str set_pointer set_pointer_keyed \
+    set_pointer_keyed_int set_pointer_keyed_str set_string_keyed set_string_keyed_int \
+    set_string_keyed_str set_string_native share shift_float shift_integer shift_pmc shift_string \
+    splice substr subtract subtract_float subtract_int thaw thawfinish type unshift_float \
+    unshift_integer unshift_pmc unshift_string visit";
+
+/// A flag that may be absent, bare (it then takes the sub's name), or given a name.
+type NameFlag = Option<Option<Quoted>>;
+
+#[derive(Default)]
+struct Header {
+    name: Option<Quoted>,
+    flags: SubFlags,
+    tags: Vec<ConstantId>,
+    method: NameFlag,
+    vtable: NameFlag,
+    nsentry: NameFlag,
+    subid: Option<Quoted>,
+    instance_of: Option<Quoted>,
+    multi: Option<Vec<MultiType>>,
+    outer: Option<SubId>,
+}
+
+impl Assembler<'_> {
+    /// `.sub name flags`. The sub is opened even if the line is wrong, so that its body is checked.
+    pub(super) fn pir_header(&mut self) -> Checked {
+        self.close_unended_sub();
+        self.advance();
+        let mut header = Header::default();
+        let read = self.sub_name().and_then(|name| {
+            header.name = Some(name);
+            self.sub_flags(&mut header)
+        });
+        let opened = self.open_sub(header);
+        read.and(opened).and_then(|()| self.end_of_line())
+    }
+
+    /// `.pcc_sub flags name:`
+    pub(super) fn pasm_header(&mut self) -> Checked {
+        self.close_unended_sub();
+        self.advance();
+        let mut header = Header::default();
+        let read = self.sub_flags(&mut header).and_then(|()| match self.peek() {
+            Kind::Label(name) => {
+                header.name = Some(self.quote(name));
+                Ok(())
+            }
+            _ => Err(self.expected("the sub's name and a colon")),
+        });
+        read.and(self.open_sub(header))
+    }
+
+    /// Holds the PASM that comes before any `.pcc_sub`.
+    pub(super) fn open_nameless_sub(&mut self) {
+        let flags = SubFlags { anon: true, ..SubFlags::default() };
+        if let Err(problem) = self.open_sub(Header { flags, ..Header::default() }) {
+            self.input.problems.report(problem);
+        }
+    }
+
+    fn sub_name(&mut self) -> Checked<Quoted> {
+        if let Kind::Str(_) = self.peek() {
+            return self.string();
+        }
+        self.word("the name of a sub").map(|name| self.quote(name))
+    }
+
+    fn sub_flags(&mut self, header: &mut Header) -> Checked {
+        while let Kind::Flag(flag) = self.peek() {
+            let place = self.advance().place;
+            match self.text(flag) {
+                "main" => header.flags.main = true,
+                "anon" => header.flags.anon = true,
+                "immediate" => header.flags.immediate = true,
+                "postcomp" => header.flags.postcomp = true,
+                "lex" => header.flags.lex = true,
+                "load" | "init" => header.tags.push(self.name_constant(flag)),
+                "method" => header.method = Some(self.string_in_parentheses()?),
+                "vtable" => header.vtable = Some(self.string_in_parentheses()?),
+                "nsentry" => header.nsentry = Some(self.string_in_parentheses()?),
+                "subid" => header.subid = self.string_in_parentheses()?,
+                "instanceof" => header.instance_of = self.string_in_parentheses()?,
+                "outer" => header.outer = Some(self.outer()?),
+                "tag" => {
+                    self.expect(b'(')?;
+                    self.list(b',', b')', |this| {
+                        this.string().map(|tag| header.tags.push(this.string_constant(tag)))
+                    })?;
+                }
+                "multi" => {
+                    self.expect(b'(')?;
+                    let types = header.multi.insert(Vec::new());
+                    self.list(b',', b')', |this| this.multi_type().map(|ty| types.push(ty)))?;
+                }
+                other => {
+                    let message = format!("syntax error: ':{other}' is not a flag of subs");
+                    return Err(problem(place, message).suggest(other, FLAGS.split(' ')));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn outer(&mut self) -> Checked<SubId> {
+        self.expect(b'(')?;
+        let place = self.place();
+        let name = self.sub_name()?.chars;
+        self.expect(b')')?;
+        self.binder.index.named(name).ok_or_else(|| {
+            problem(place, format!("Undefined :outer sub '{}'.", self.text(name)))
+                .help("an outer sub must come earlier in the same file")
+        })
+    }
+
+    fn multi_type(&mut self) -> Checked<MultiType> {
+        let place = self.place();
+        if self.peek() == Kind::Mark(b'[') {
+            let parts = self.constant_key_parts(place)?;
+            return Ok(MultiType::Class(parts));
+        }
+        if let Some(ty) = self.eat_type() {
+            return Ok(MultiType::Native(ty));
+        }
+        let name = self.sub_name().map_err(|_| self.expected("a type"))?;
+        Ok(match self.text(name.chars) {
+            "_" => MultiType::Any,
+            _ => MultiType::Class(self.string_constant(name)),
+        })
+    }
+
+    fn constant_key_parts(&mut self, place: Place) -> Checked<ConstantId> {
+        let parts: Vec<Item> =
+            self.path()?.into_iter().map(|part| Item::plain(Value::Str(part), place)).collect();
+        let key = self.constant_key(&parts).filter(|_| !parts.is_empty());
+        key.ok_or_else(|| problem(place, "syntax error: this key names no class"))
+    }
+
+    fn open_sub(&mut self, header: Header) -> Checked {
+        let name = header.name.unwrap_or_else(|| {
+            let empty = self.input.names.intern("");
+            self.quote(empty)
+        });
+        let subid = header.subid.unwrap_or(name);
+        let named = |flag: NameFlag| flag.map(|given| given.unwrap_or(name));
+        let (method, vtable) = (named(header.method), named(header.vtable));
+        let has_self = method.is_some() || vtable.is_some();
+        let is_listed = !has_self || header.multi.is_some();
+        let nsentry = named(header.nsentry).or(is_listed.then_some(name));
+
+        let path: Vec<Name> = self.namespace.iter().map(|part| part.chars).collect();
+        self.binder.index.push(SubNames {
+            name: name.chars,
+            subid: subid.chars,
+            hll: self.hll,
+            namespace: &path,
+            multi: header.multi.is_some(),
+        });
+        let in_force = self.annotations.entries().iter();
+        let annotations =
+            in_force.map(|&(_, (key, value))| Annotation { from: 0, key, value }).collect();
+        let sub = Sub {
+            name: self.string_constant(name),
+            subid: self.string_constant(subid),
+            hll: self.name_constant(self.hll),
+            namespace: (0..path.len()).map(|at| self.string_constant(self.namespace[at])).collect(),
+            flags: header.flags,
+            tags: header.tags,
+            method: method.map(|name| self.string_constant(name)),
+            vtable: vtable.map(|name| self.string_constant(name)),
+            nsentry: nsentry.filter(|_| !header.flags.anon).map(|name| self.string_constant(name)),
+            multi: header.multi,
+            outer: header.outer,
+            instance_of: header.instance_of.map(|name| self.string_constant(name)),
+            result: None,
+            lexicals: Vec::new(),
+            registers: [0; 4],
+            code: Code::default(),
+            lines: Vec::new(),
+            annotations,
+            variables: Vec::new(),
+        };
+        let (header, params) = (self.statement, self.new_items());
+        self.open =
+            Some(OpenSub { sub, header, invocant: None, params, block: None, reachable: true });
+
+        if has_self && self.syntax == Syntax::Pir {
+            let name = self.input.names.intern("self");
+            let invocant =
+                Item::plain(Value::Register(self.declare(name, Type::Pmc, header)?), header);
+            self.body().invocant = Some(invocant);
+            self.body().params.push(invocant);
+        }
+        match vtable.map(|entry| self.text(entry.chars)) {
+            Some(entry) if !VTABLE_ENTRIES.split(' ').any(|known| known == entry) => {
+                let message = format!("'{entry}' is not a vtable, but was used with :vtable.");
+                Err(problem(header, message).suggest(entry, VTABLE_ENTRIES.split(' ')))
+            }
+            _ => Ok(()),
+        }
+    }
+}
