@@ -1,1 +1,30 @@
-//! The Conure virtual machine.
+//! Conure: a register VM for PIR whose calls cost almost nothing.
+#![allow(dead_code, unused_imports, unused_macros)]
+
+mod call;
+mod code;
+mod constants;
+mod error;
+mod heap;
+mod ops;
+mod pending;
+mod pmc;
+mod string;
+mod types;
+mod value;
+mod vm;
+
+pub use error::Error;
+pub use vm::{Options, Vm};
+
+/// What nearly every op and built-in type needs.
+mod prelude {
+    pub(crate) use crate::Vm;
+    pub(crate) use crate::call::Arguments;
+    pub(crate) use crate::constants::ErrorKind;
+    pub(crate) use crate::error::{Result, Unwind, raise};
+    pub(crate) use crate::heap::{Array, Chars, Gc, Pmc, Str, Trace, Tracer, impl_trace};
+    pub(crate) use crate::pmc::{Kind, Method, PmcType, methods};
+    pub(crate) use crate::value::Value;
+    pub(crate) use conure_pbc::{Encoding, Type};
+}

@@ -1,0 +1,69 @@
+//! How Rust code leaves an op early: by an exception, a jump to a continuation, or the program's end.
+
+use crate::prelude::*;
+
+/// Why a call from the host did not return.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// PIR threw an exception and did not catch it. The backtrace has one line for each frame.
+    Exception { message: String, backtrace: Vec<String> },
+    /// The program asked to end, with this status.
+    Exit(i64),
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Error::Exception { message, backtrace } => {
+                formatter.write_str(message)?;
+                backtrace.iter().try_for_each(|line| write!(formatter, "\n{line}"))
+            }
+            Error::Exit(status) => write!(formatter, "the program exited with status {status}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub(crate) type Result<T> = std::result::Result<T, Unwind>;
+
+/// Says that the reason is waiting in `Vm::pending`. Pass it on with `?`; only the interpreter may
+/// swallow it.
+#[derive(Debug)]
+#[must_use]
+pub(crate) struct Unwind(());
+
+#[derive(Default)]
+pub(crate) enum Pending {
+    #[default]
+    Nothing,
+    /// An error of the VM's own, which cannot be resumed. No Exception PMC exists for it yet.
+    Error { kind: ErrorKind, message: String },
+    /// Ends the program at once; no handler sees it.
+    Exit(i64),
+}
+
+impl Vm {
+    #[cold]
+    pub(crate) fn unwind(&mut self, reason: Pending) -> Unwind {
+        self.pending = reason;
+        Unwind(())
+    }
+
+    /// Starts an exception that PIR can catch. `raise!` is the usual way to call this.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn error(&mut self, kind: ErrorKind, message: impl Into<String>) -> Unwind {
+        self.unwind(Pending::Error { kind, message: message.into() })
+    }
+}
+
+/// Returns from the function with an exception: `raise!(vm, ErrorKind::OutOfBounds, "no {index}")`.
+macro_rules! raise {
+    ($vm:expr, $kind:expr, $($message:tt)+) => {{
+        let message = format!($($message)+);
+        return Err($vm.error($kind, message));
+    }};
+}
+pub(crate) use raise;

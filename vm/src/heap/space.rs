@@ -1,0 +1,310 @@
+//! Where cells live: blocks of one size class each, and large cells on their own.
+//!
+//! Allocation bumps through the unmarked cells of a block, in address order. So a cell is live if
+//! it is marked, or if it lies below the point that allocation has reached since the last collection.
+
+use super::cell::{Cell, GRANULE, Header};
+use foldhash::{HashMap, HashMapExt};
+use memmap2::MmapMut;
+use std::alloc;
+use std::ptr::NonNull;
+
+const BLOCK_SIZE: usize = 16 * 1024;
+const FIRST_CHUNK_SIZE: usize = 32 * BLOCK_SIZE;
+const LARGEST_CHUNK_SIZE: usize = 32 << 20;
+const FIRST_CELL: usize = size_of::<BlockHeader>().next_multiple_of(64);
+
+const CELL_SIZES: [u16; 20] =
+    [16, 32, 48, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384, 512, 640, 768, 1008, 1344, 2016];
+pub(crate) const LARGEST_SMALL_CELL: usize = CELL_SIZES[CELL_SIZES.len() - 1] as usize;
+
+const CLASS_OF_GRANULES: [u8; LARGEST_SMALL_CELL / GRANULE + 1] = {
+    let mut table = [0; LARGEST_SMALL_CELL / GRANULE + 1];
+    let (mut granules, mut class) = (0, 0);
+    while granules < table.len() {
+        if granules * GRANULE > CELL_SIZES[class] as usize {
+            class += 1;
+        }
+        table[granules] = class as u8;
+        granules += 1;
+    }
+    table
+};
+
+/// The size class for `bytes`, at most `LARGEST_SMALL_CELL`, and the size of its cells.
+#[inline(always)]
+pub(crate) const fn size_class(bytes: usize) -> (usize, usize) {
+    let class = CLASS_OF_GRANULES[bytes.div_ceil(GRANULE)] as usize;
+    (class, CELL_SIZES[class] as usize)
+}
+
+#[repr(C)]
+struct BlockHeader {
+    /// 0 while the block is free.
+    cell_size: u32,
+    /// The offset that allocation has reached since the last collection.
+    allocated_to: u32,
+    /// One bit a granule, set for the first granule of each old cell.
+    marks: [u64; BLOCK_SIZE / GRANULE / 64],
+}
+
+#[derive(Clone, Copy)]
+struct Block(usize);
+
+impl Block {
+    fn containing(address: usize) -> Block {
+        Block(address & !(BLOCK_SIZE - 1))
+    }
+
+    #[allow(clippy::mut_from_ref)]
+    fn header(&self) -> &mut BlockHeader {
+        // SAFETY: blocks lie in chunks that are mapped until the space is dropped, zero is a valid
+        // header, and callers never keep the reference across another call.
+        unsafe { &mut *(self.0 as *mut BlockHeader) }
+    }
+
+    fn is_marked(self, offset: usize) -> bool {
+        self.header().marks[offset / GRANULE / 64] >> (offset / GRANULE % 64) & 1 != 0
+    }
+
+    fn end(self) -> usize {
+        BLOCK_SIZE - (BLOCK_SIZE - FIRST_CELL) % self.header().cell_size as usize
+    }
+
+    /// The offsets of the next run of unmarked cells that allocation has not reached.
+    fn next_hole(self) -> Option<(usize, usize)> {
+        let (size, end) = (self.header().cell_size as usize, self.end());
+        let mut start = (self.header().allocated_to as usize).max(FIRST_CELL);
+        while start < end && self.is_marked(start) {
+            start += size;
+        }
+        if start >= end {
+            return None;
+        }
+        let (marks, granule) = (&self.header().marks, start / GRANULE);
+        let mut ignored = granule % 64;
+        for (index, &word) in marks.iter().enumerate().skip(granule / 64) {
+            let later = word >> ignored << ignored;
+            if later != 0 {
+                return Some((start, (index * 64 + later.trailing_zeros() as usize) * GRANULE));
+            }
+            ignored = 0;
+        }
+        Some((start, end))
+    }
+
+    fn is_live(self, offset: usize) -> bool {
+        let BlockHeader { cell_size, allocated_to, .. } = *self.header();
+        cell_size != 0
+            && offset >= FIRST_CELL
+            && (self.is_marked(offset)
+                || offset < allocated_to as usize
+                    && (offset - FIRST_CELL).is_multiple_of(cell_size as usize))
+    }
+
+    fn live_cells(self) -> impl Iterator<Item = Cell> {
+        let offsets = (FIRST_CELL..self.end()).step_by(self.header().cell_size as usize);
+        // SAFETY: `is_live` has just said that a cell is there.
+        offsets.filter(move |&at| self.is_live(at)).flat_map(move |at| unsafe { Cell::from_address(self.0 + at) })
+    }
+}
+
+/// The run of free cells that a size class is allocating from. Native code bumps it too.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(crate) struct Region {
+    pub cursor: usize,
+    pub end: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Space {
+    pub regions: [Region; CELL_SIZES.len()],
+    /// Blocks with old cells and room for more, by size class.
+    partial: [Vec<Block>; CELL_SIZES.len()],
+    /// Blocks allocated from since the last collection.
+    young: Vec<Block>,
+    full: Vec<Block>,
+    free: Vec<Block>,
+    /// Sorted by address.
+    chunks: Vec<MmapMut>,
+    /// The part of the newest chunk that has never been used.
+    fresh: Region,
+    /// The size of each large cell.
+    large: Option<HashMap<Cell, usize>>,
+    young_large: Vec<Cell>,
+    cells_handed_out: u64,
+}
+
+impl Space {
+    /// Gives a size class a new region, and returns its size in bytes.
+    pub fn refill(&mut self, class: usize) -> usize {
+        let last_cell = self.regions[class].end.checked_sub(GRANULE);
+        let mut block = last_cell.map(Block::containing);
+        loop {
+            if let Some((block, (start, end))) = block.and_then(|b| Some((b, b.next_hole()?))) {
+                block.header().allocated_to = end as u32;
+                self.regions[class] = Region { cursor: block.0 + start, end: block.0 + end };
+                self.cells_handed_out += ((end - start) / CELL_SIZES[class] as usize) as u64;
+                return end - start;
+            }
+            let next = self.partial[class].pop().unwrap_or_else(|| self.empty_block());
+            next.header().cell_size = CELL_SIZES[class].into();
+            self.young.push(next);
+            block = Some(next);
+        }
+    }
+
+    fn empty_block(&mut self) -> Block {
+        if let Some(block) = self.free.pop() {
+            return block;
+        }
+        if self.fresh.cursor + BLOCK_SIZE > self.fresh.end {
+            let size = (FIRST_CHUNK_SIZE << self.chunks.len().min(16)).min(LARGEST_CHUNK_SIZE);
+            let chunk = MmapMut::map_anon(size)
+                .unwrap_or_else(|_| alloc::handle_alloc_error(large_layout(size)));
+            let start = chunk.as_ptr() as usize;
+            self.fresh = Region { cursor: start.next_multiple_of(BLOCK_SIZE), end: start + size };
+            let place = self.chunks.partition_point(|other| other.as_ptr() < chunk.as_ptr());
+            self.chunks.insert(place, chunk);
+        }
+        self.fresh.cursor += BLOCK_SIZE;
+        Block(self.fresh.cursor - BLOCK_SIZE)
+    }
+
+    /// A cell of its own, with its size in the word before it. Its header is not yet written.
+    pub fn allocate_large(&mut self, bytes: usize, zeroed: bool) -> Option<Cell> {
+        let bytes = bytes.checked_next_multiple_of(GRANULE).filter(|&b| b < 1 << 46)?;
+        let layout = large_layout(bytes);
+        // SAFETY: the layout is not empty, and the prefix and the cell lie inside it.
+        let cell = unsafe {
+            let start = if zeroed { alloc::alloc_zeroed(layout) } else { alloc::alloc(layout) };
+            let cell = Cell(NonNull::new(start)?.add(GRANULE).cast());
+            cell.word::<usize>(0).sub(1).write(bytes);
+            cell
+        };
+        self.large.get_or_insert_with(HashMap::new).insert(cell, bytes);
+        self.young_large.push(cell);
+        self.cells_handed_out += 1;
+        Some(cell)
+    }
+
+    pub fn cells_allocated(&self) -> u64 {
+        let unused = self.regions.iter().zip(CELL_SIZES);
+        let unused = unused.map(|(region, size)| (region.end - region.cursor) / size as usize);
+        self.cells_handed_out - unused.sum::<usize>() as u64
+    }
+
+    /// Takes back the unused rest of each region, so that `find` and `live_cells` are exact.
+    pub fn stop_allocating(&mut self) {
+        self.cells_handed_out = self.cells_allocated();
+        for region in std::mem::take(&mut self.regions).into_iter().filter(|region| region.end != 0) {
+            let block = Block::containing(region.end - GRANULE);
+            block.header().allocated_to = (region.cursor - block.0) as u32;
+        }
+    }
+
+    /// The live cell at `address`, if there is one.
+    pub fn find(&self, address: usize) -> Option<Cell> {
+        if !address.is_multiple_of(GRANULE) || address < BLOCK_SIZE {
+            return None;
+        }
+        let cell = Cell(NonNull::new(address as *mut Header)?);
+        let block = Block::containing(address);
+        let after = self.chunks.partition_point(|chunk| chunk.as_ptr() as usize <= block.0);
+        let is_live = match self.chunks[..after].last() {
+            Some(chunk) if block.0 + BLOCK_SIZE <= chunk.as_ptr_range().end as usize => {
+                block.is_live(address - block.0)
+            }
+            _ => self.large.as_ref().is_some_and(|large| large.contains_key(&cell)),
+        };
+        is_live.then_some(cell)
+    }
+
+    /// Every live cell, or at least every young one.
+    pub fn live_cells(&self, include_old: bool) -> Vec<Cell> {
+        let mut cells: Vec<Cell> = self.young.iter().flat_map(|block| block.live_cells()).collect();
+        if include_old {
+            let blocks = self.partial.iter().flatten().chain(&self.full);
+            cells.extend(blocks.flat_map(|block| block.live_cells()));
+            cells.extend(self.large.iter().flat_map(|large| large.keys()));
+        } else {
+            cells.extend(&self.young_large);
+        }
+        cells
+    }
+
+    /// Makes every cell young, for a full collection.
+    pub fn clear_marks(&mut self) {
+        for blocks in self.partial.iter_mut().chain([&mut self.full]) {
+            self.young.append(blocks);
+        }
+        self.young.iter().for_each(|block| block.header().marks.fill(0));
+        self.young_large = self.large.iter().flat_map(|large| large.keys().copied()).collect();
+    }
+
+    /// Sorts the young blocks by what survived in them, and frees the large cells that did not.
+    pub fn sweep(&mut self, survived: impl Fn(Cell) -> bool) {
+        for block in self.young.drain(..).rev() {
+            let header = block.header();
+            header.allocated_to = 0;
+            let cells: u32 = header.marks.iter().map(|word| word.count_ones()).sum();
+            if cells == 0 {
+                header.cell_size = 0;
+                self.free.push(block);
+            } else if (cells * header.cell_size) as usize > BLOCK_SIZE * 3 / 4 {
+                self.full.push(block);
+            } else {
+                self.partial[size_class(header.cell_size as usize).0].push(block);
+            }
+        }
+        for cell in self.young_large.drain(..).filter(|&cell| !survived(cell)) {
+            if let Some(bytes) = self.large.as_mut().and_then(|large| large.remove(&cell)) {
+                // SAFETY: the cell is unreachable and has just left the table.
+                unsafe { free_large(cell, bytes) };
+            }
+        }
+    }
+}
+
+impl Drop for Space {
+    fn drop(&mut self) {
+        for (cell, bytes) in self.large.take().into_iter().flatten() {
+            // SAFETY: the whole heap is going away.
+            unsafe { free_large(cell, bytes) };
+        }
+    }
+}
+
+fn large_layout(bytes: usize) -> alloc::Layout {
+    alloc::Layout::from_size_align(bytes + GRANULE, GRANULE).expect("sizes are bounded by the caller")
+}
+
+/// # Safety
+/// `cell` came from `allocate_large` with this size, and is never used again.
+unsafe fn free_large(cell: Cell, bytes: usize) {
+    // SAFETY: this is the pointer and layout that `allocate_large` used.
+    unsafe { alloc::dealloc(cell.word::<u8>(0).sub(GRANULE), large_layout(bytes)) }
+}
+
+impl Cell {
+    /// The size in bytes, header included.
+    #[inline]
+    pub fn size(self) -> usize {
+        if self.header().flags & Header::LARGE != 0 {
+            // SAFETY: `allocate_large` put the size in the word before the cell.
+            unsafe { self.word::<usize>(0).sub(1).read() }
+        } else {
+            Block::containing(self.address()).header().cell_size as usize
+        }
+    }
+
+    /// Records in its block that the cell is old.
+    #[inline]
+    pub(super) fn set_mark(self) {
+        if self.header().flags & Header::LARGE == 0 {
+            let granule = self.address() % BLOCK_SIZE / GRANULE;
+            Block::containing(self.address()).header().marks[granule / 64] |= 1 << (granule % 64);
+        }
+    }
+}

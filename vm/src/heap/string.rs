@@ -1,0 +1,290 @@
+//! Immutable strings. Characters have a fixed width, and the encoding is only a label.
+//!
+//! A string holds its characters inline or shares those of another cell. Appending shares a buffer
+//! with spare room: the string that ends where the buffer's used part ends can grow in place.
+
+use super::cell::{Cell, Header, Layout, OWNER_WORD};
+use super::{Trace, Tracer};
+use crate::Vm;
+use crate::prelude::{ErrorKind, Result, raise};
+use conure_pbc::Encoding;
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+#[repr(C)]
+pub(crate) struct StringCell {
+    header: Header,
+    pub chars: *mut u8,
+    pub len: u32,
+}
+
+const INLINE_START: usize = 20;
+const SHARED_SIZE: usize = 32;
+/// Up to this many bytes, copying costs no more than sharing.
+const COPY_LIMIT: usize = 44;
+/// An append buffer keeps the number of bytes in use in its first word.
+const BUFFER_START: usize = 16;
+
+/// A string, or the null string, which reads as empty. `==` compares characters.
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+pub(crate) struct Str(Option<Cell>);
+
+/// Code points. Wide ones may all be small.
+#[derive(Clone, Copy)]
+pub(crate) enum Chars<'a> {
+    Narrow(&'a [u8]),
+    Wide(&'a [u32]),
+}
+
+impl<'a> Chars<'a> {
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        match self {
+            Chars::Narrow(chars) => chars.len(),
+            Chars::Wide(chars) => chars.len(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: usize) -> Option<u32> {
+        match self {
+            Chars::Narrow(chars) => chars.get(index).map(|&code| code.into()),
+            Chars::Wide(chars) => chars.get(index).copied(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn slice(self, range: Range<usize>) -> Chars<'a> {
+        match self {
+            Chars::Narrow(chars) => Chars::Narrow(&chars[range]),
+            Chars::Wide(chars) => Chars::Wide(&chars[range]),
+        }
+    }
+
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = u32> + ExactSizeIterator + Clone + 'a {
+        (0..self.len()).map(move |index| self.get(index).unwrap_or_default())
+    }
+
+    #[inline]
+    fn needs_width(self) -> bool {
+        matches!(self, Chars::Wide(chars) if chars.iter().any(|&code| code > 0xFF))
+    }
+
+    /// # Safety
+    /// `target` has room for these characters at the given width, aligned, and they fit it.
+    #[inline(always)]
+    unsafe fn write_to(self, target: *mut u8, wide: bool) {
+        // SAFETY: the caller's promise; appending never writes over characters that are in use.
+        unsafe {
+            match (self, wide) {
+                (Chars::Narrow([code]), false) => target.write(*code),
+                (Chars::Narrow(chars), false) => target.copy_from_nonoverlapping(chars.as_ptr(), chars.len()),
+                (Chars::Wide(chars), true) => target.cast::<u32>().copy_from_nonoverlapping(chars.as_ptr(), chars.len()),
+                (_, true) => self.iter().enumerate().for_each(|(at, code)| target.cast::<u32>().add(at).write(code)),
+                (_, false) => self.iter().enumerate().for_each(|(at, code)| target.add(at).write(code as u8)),
+            }
+        }
+    }
+}
+
+const fn char_size(wide: bool) -> usize {
+    if wide { 4 } else { 1 }
+}
+
+impl Str {
+    pub const NULL: Str = Str(None);
+    pub const MAX_LEN: usize = u32::MAX as usize;
+
+    #[inline(always)]
+    pub fn is_null(self) -> bool {
+        self.0.is_none()
+    }
+
+    #[inline(always)]
+    pub fn non_null(self) -> Option<Str> {
+        self.0.map(|_| self)
+    }
+
+    /// The string's identity; 0 for null.
+    #[inline(always)]
+    pub fn address(self) -> usize {
+        self.0.map_or(0, Cell::address)
+    }
+
+    /// The number of characters.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        // SAFETY: the cell is a string.
+        self.0.map_or(0, |cell| unsafe { (*cell.word::<StringCell>(0)).len as usize })
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    pub fn encoding(self) -> Encoding {
+        // SAFETY: a string's header is only ever made from an `Encoding`.
+        self.0.map_or(Encoding::Ascii, |cell| unsafe { std::mem::transmute::<u8, Encoding>(cell.header().kind) })
+    }
+
+    #[inline(always)]
+    fn is_wide(self) -> bool {
+        self.0.is_some_and(|cell| cell.header().flags & Header::WIDE != 0)
+    }
+
+    #[inline(always)]
+    pub fn chars(&self) -> Chars<'_> {
+        let Some(cell) = self.0 else { return Chars::Narrow(&[]) };
+        // SAFETY: a string's characters never change or move, and live as long as it does.
+        unsafe {
+            let first = (*cell.word::<StringCell>(0)).chars;
+            if self.is_wide() {
+                Chars::Wide(std::slice::from_raw_parts(first.cast(), self.len()))
+            } else {
+                Chars::Narrow(std::slice::from_raw_parts(first, self.len()))
+            }
+        }
+    }
+
+    /// Never 0, equal for equal strings, and unpredictable, so that keys cannot be chosen to collide.
+    #[inline(always)]
+    pub fn hash_code(self) -> u32 {
+        match self.0.map(|cell| cell.header().shape) {
+            Some(0) | None => self.compute_hash(),
+            Some(cached) => cached,
+        }
+    }
+
+    fn compute_hash(self) -> u32 {
+        static HASHER: LazyLock<foldhash::fast::RandomState> = LazyLock::new(Default::default);
+        let hash = match self.chars() {
+            Chars::Narrow(chars) => HASHER.hash_one(chars),
+            chars @ Chars::Wide(wide) if chars.needs_width() => HASHER.hash_one(wide),
+            chars => HASHER.hash_one(chars.iter().map(|code| code as u8).collect::<Vec<u8>>()),
+        };
+        let hash = (hash as u32).max(1);
+        self.0.into_iter().for_each(|cell| cell.edit_header(|header| header.shape = hash));
+        hash
+    }
+
+    /// The cell that holds the characters.
+    fn owner(cell: Cell) -> Cell {
+        // SAFETY: a shared string keeps its owner in that word.
+        if cell.header().layout == Layout::SharedString { unsafe { cell.word::<Cell>(OWNER_WORD).read() } } else { cell }
+    }
+}
+
+fn string_header(layout: Layout, encoding: Encoding, wide: bool) -> Header {
+    Header { flags: if wide { Header::WIDE } else { 0 }, ..Header::new(0, encoding as u8, layout) }
+}
+
+impl Vm {
+    /// A string with a copy of `chars`, of which there are at most `Str::MAX_LEN`.
+    #[inline]
+    pub(crate) fn str_from_chars(&mut self, chars: Chars<'_>, encoding: Encoding) -> Str {
+        self.inline_string([chars], encoding, chars.needs_width())
+    }
+
+    #[inline(always)]
+    fn inline_string<const N: usize>(&mut self, parts: [Chars<'_>; N], encoding: Encoding, wide: bool) -> Str {
+        let len: usize = parts.iter().map(|part| part.len()).sum();
+        let stored_len = u32::try_from(len).expect("callers check the length");
+        let header = string_header(Layout::InlineString, encoding, wide);
+        let cell = self.heap.allocate(header, INLINE_START + len * char_size(wide));
+        // SAFETY: the cell has room for every part at this width, starting four-byte aligned.
+        unsafe {
+            let (string, mut next) = (cell.word::<StringCell>(0), cell.word::<u8>(0).add(INLINE_START));
+            ((*string).chars, (*string).len) = (next, stored_len);
+            for part in parts {
+                part.write_to(next, wide);
+                next = next.add(part.len() * char_size(wide));
+            }
+        }
+        Str(Some(cell))
+    }
+
+    /// # Safety
+    /// `owner` holds `len` characters of this width at `first`, and they never change.
+    #[inline]
+    unsafe fn shared_string(&mut self, owner: Cell, first: *mut u8, len: usize, encoding: Encoding, wide: bool) -> Str {
+        let cell = self.heap.allocate(string_header(Layout::SharedString, encoding, wide), SHARED_SIZE);
+        // SAFETY: the cell has room for these three fields.
+        unsafe {
+            let string = cell.word::<StringCell>(0);
+            ((*string).chars, (*string).len) = (first, len as u32);
+            cell.word::<Cell>(OWNER_WORD).write(owner);
+        }
+        Str(Some(cell))
+    }
+
+    /// Part of a string with any encoding label, in constant time. The range must lie inside it.
+    #[inline]
+    pub(crate) fn substring(&mut self, text: Str, range: Range<usize>, encoding: Encoding) -> Str {
+        let (chars, wide) = (text.chars().slice(range.clone()), text.is_wide());
+        match text.0 {
+            // SAFETY: slicing checked the range, and the owner of `text` holds those characters.
+            Some(cell) if chars.len() > COPY_LIMIT => unsafe {
+                let first = (*cell.word::<StringCell>(0)).chars.add(range.start * char_size(wide));
+                self.shared_string(Str::owner(cell), first, chars.len(), encoding, wide)
+            },
+            _ => self.str_from_chars(chars, encoding),
+        }
+    }
+
+    /// `text` followed by `tail`. Appending to the result again and again takes linear time in all.
+    #[inline]
+    pub(crate) fn append_chars(&mut self, text: Str, tail: Chars<'_>, encoding: Encoding) -> Result<Str> {
+        let wide = text.is_wide() || tail.needs_width();
+        let len = text.len() + tail.len();
+        if len * char_size(wide) <= COPY_LIMIT {
+            return Ok(self.inline_string([text.chars(), tail], encoding, wide));
+        }
+        self.check_string_length(len)?;
+        let (head_bytes, tail_bytes) = (text.len() * char_size(wide), tail.len() * char_size(wide));
+        // SAFETY: a buffer's bytes past its used count belong to no string. They are written only
+        // after checking that they exist, and the count then covers them.
+        unsafe {
+            let mut was_appended_to = false;
+            if let Some(cell) = text.0.filter(|&cell| Str::owner(cell).header().layout == Layout::Buffer) {
+                let (buffer, first) = (Str::owner(cell), (*cell.word::<StringCell>(0)).chars);
+                let used = buffer.word::<usize>(1);
+                was_appended_to = wide == text.is_wide() && first.add(head_bytes) == buffer.word::<u8>(0).add(*used);
+                if was_appended_to && *used + tail_bytes <= buffer.size() {
+                    tail.write_to(first.add(head_bytes), wide);
+                    *used += tail_bytes;
+                    return Ok(self.shared_string(buffer, first, len, encoding, wide));
+                }
+            }
+            let used = BUFFER_START + head_bytes + tail_bytes;
+            let spare = if was_appended_to { used } else { used.min(64) };
+            let Some(buffer) = self.heap.try_allocate(Header::new(0, 0, Layout::Buffer), used + spare) else {
+                raise!(self, ErrorKind::AllocationError, "cannot allocate a string of {len} characters");
+            };
+            let first = buffer.word::<u8>(0).add(BUFFER_START);
+            text.chars().write_to(first, wide);
+            tail.write_to(first.add(head_bytes), wide);
+            buffer.word::<usize>(1).write(used);
+            Ok(self.shared_string(buffer, first, len, encoding, wide))
+        }
+    }
+
+    /// Call this before building a string whose length a program chose.
+    #[inline]
+    pub(crate) fn check_string_length(&mut self, len: usize) -> Result<()> {
+        if len > Str::MAX_LEN {
+            raise!(self, ErrorKind::AllocationError, "cannot allocate a string of {len} characters");
+        }
+        Ok(())
+    }
+}
+
+impl Trace for Str {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        self.0.trace(tracer);
+    }
+}

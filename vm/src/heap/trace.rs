@@ -1,0 +1,155 @@
+//! Marking: how values tell the collector what they refer to.
+
+use super::cell::{Cell, Header, Layout, OWNER_WORD};
+use super::{ArrayCell, Pmc, data};
+use foldhash::HashMap;
+use std::collections::VecDeque;
+
+/// A Rust value that may hold heap handles. `impl_trace!` writes most implementations.
+pub(crate) trait Trace {
+    /// Must trace every handle in the value.
+    fn trace(&self, tracer: &mut Tracer);
+
+    /// The bytes that the value owns outside the heap, if they can be many.
+    fn outside_bytes(&self) -> usize {
+        0
+    }
+}
+
+/// Implements [`Trace`] for a struct. Every field must be listed, so none can be forgotten:
+/// `impl_trace!(Iterator { array } ignoring { position });`
+macro_rules! impl_trace {
+    ($type:ty { $($traced:ident),* $(,)? } $(ignoring { $($ignored:ident),* $(,)? })?) => {
+        impl $crate::heap::Trace for $type {
+            fn trace(&self, _tracer: &mut $crate::heap::Tracer) {
+                let Self { $($traced,)* $($($ignored: _,)*)? } = self;
+                $($crate::heap::Trace::trace($traced, _tracer);)*
+            }
+        }
+    };
+}
+pub(crate) use impl_trace;
+
+pub(crate) struct Tracer {
+    pub(super) colour: u8,
+    pub(super) is_full: bool,
+    /// Marked cells whose contents are still to be traced.
+    pub(super) pending: Vec<Cell>,
+    pub(super) marked_bytes: usize,
+    /// References followed, as a measure of what the collection cost.
+    pub(super) work: usize,
+}
+
+impl Tracer {
+    #[inline]
+    pub fn has_reached(&self, cell: Cell) -> bool {
+        cell.header().age & !Header::WATCHED == self.colour
+    }
+
+    #[inline]
+    pub fn mark(&mut self, cell: Cell) {
+        self.work += 1;
+        if !self.has_reached(cell) {
+            cell.edit_header(|header| header.age = self.colour | Header::WATCHED);
+            cell.set_mark();
+            self.marked_bytes += cell.size();
+            self.pending.push(cell);
+        }
+    }
+
+    /// Traces everything that the marked cells reach, without recursion.
+    pub(super) fn drain(&mut self, properties: &HashMap<Cell, Pmc>) {
+        while let Some(cell) = self.pending.pop() {
+            self.trace_contents(cell);
+            if cell.header().flags & Header::HAS_PROPERTIES != 0 {
+                properties[&cell].trace(self);
+            }
+        }
+    }
+
+    fn trace_contents(&mut self, cell: Cell) {
+        let header = cell.header();
+        let (first, count): (*mut Option<Cell>, usize) = match header.layout {
+            Layout::Empty | Layout::Int | Layout::Num | Layout::InlineString | Layout::Buffer => return,
+            Layout::Str | Layout::Boxed | Layout::Forward => (cell.word(1), 1),
+            Layout::Sub | Layout::Object => (cell.word(1), cell.size() / 8 - 1),
+            Layout::Record => (cell.word(1), header.shape as usize),
+            Layout::IntArray | Layout::NumArray | Layout::BoolArray | Layout::SharedString => {
+                (cell.word(OWNER_WORD), 1)
+            }
+            Layout::StrArray | Layout::PmcArray => {
+                // SAFETY: the layout says that this is an array.
+                let array = unsafe { cell.word::<ArrayCell>(0).read() };
+                array.buffer.trace(self);
+                (array.items.cast(), array.len as usize)
+            }
+            // SAFETY: the layout says that this is a data cell.
+            Layout::Data => return unsafe { data::trace(cell, self) },
+        };
+        // SAFETY: by the cell's layout, these words are initialised references.
+        unsafe { std::slice::from_raw_parts(first, count) }.trace(self);
+    }
+}
+
+impl Trace for Cell {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.mark(*self);
+    }
+}
+
+impl<T: Trace> Trace for Option<T> {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        if let Some(value) = self {
+            value.trace(tracer);
+        }
+    }
+}
+
+impl<T: Trace + ?Sized> Trace for Box<T> {
+    fn trace(&self, tracer: &mut Tracer) {
+        (**self).trace(tracer);
+    }
+}
+
+impl<A: Trace, B: Trace> Trace for (A, B) {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.0.trace(tracer);
+        self.1.trace(tracer);
+    }
+}
+
+impl<K: Trace, V: Trace, S> Trace for std::collections::HashMap<K, V, S> {
+    fn trace(&self, tracer: &mut Tracer) {
+        for (key, value) in self {
+            key.trace(tracer);
+            value.trace(tracer);
+        }
+    }
+}
+
+macro_rules! trace_items {
+    ($($list:ty),*) => {$(
+        impl<T: Trace> Trace for $list {
+            #[inline]
+            fn trace(&self, tracer: &mut Tracer) {
+                self.iter().for_each(|item| item.trace(tracer));
+            }
+
+            fn outside_bytes(&self) -> usize {
+                self.len() * size_of::<T>()
+            }
+        }
+    )*};
+}
+trace_items!([T], Vec<T>, VecDeque<T>);
+
+macro_rules! trace_nothing {
+    ($($plain:ty),*) => {$(
+        impl Trace for $plain {
+            fn trace(&self, _: &mut Tracer) {}
+        }
+    )*};
+}
+trace_nothing!((), bool, u8, u32, u64, usize, i64, f64, String);

@@ -1,0 +1,3 @@
+//! The `aggregates` family of ops.
+
+use crate::prelude::*;

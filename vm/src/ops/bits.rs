@@ -1,0 +1,3 @@
+//! The `bits` family of ops.
+
+use crate::prelude::*;

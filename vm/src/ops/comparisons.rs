@@ -1,0 +1,3 @@
+//! The `comparisons` family of ops.
+
+use crate::prelude::*;

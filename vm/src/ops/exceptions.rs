@@ -1,0 +1,3 @@
+//! The `exceptions` family of ops.
+
+use crate::prelude::*;

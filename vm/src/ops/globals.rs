@@ -1,0 +1,3 @@
+//! The `globals` family of ops.
+
+use crate::prelude::*;

@@ -1,0 +1,3 @@
+//! The `introspection` family of ops.
+
+use crate::prelude::*;

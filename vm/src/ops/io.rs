@@ -1,0 +1,3 @@
+//! The `io` family of ops.
+
+use crate::prelude::*;

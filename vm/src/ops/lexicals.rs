@@ -1,0 +1,3 @@
+//! The `lexicals` family of ops.
+
+use crate::prelude::*;

@@ -1,0 +1,3 @@
+//! The `loading` family of ops.
+
+use crate::prelude::*;

@@ -1,0 +1,3 @@
+//! The `math` family of ops.
+
+use crate::prelude::*;

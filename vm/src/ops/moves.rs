@@ -1,0 +1,3 @@
+//! The `moves` family of ops.
+
+use crate::prelude::*;

@@ -1,0 +1,3 @@
+//! The `objects` family of ops.
+
+use crate::prelude::*;

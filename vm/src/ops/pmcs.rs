@@ -1,0 +1,3 @@
+//! The `pmcs` family of ops.
+
+use crate::prelude::*;

@@ -1,0 +1,3 @@
+//! The `strings` family of ops.
+
+use crate::prelude::*;

@@ -1,0 +1,3 @@
+//! The `system` family of ops.
+
+use crate::prelude::*;

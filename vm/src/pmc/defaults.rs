@@ -1,0 +1,46 @@
+//! What a vtable entry does for a type that does not define it.
+
+use crate::prelude::*;
+
+#[cold]
+pub(crate) fn not_implemented(vm: &mut Vm, this: Pmc, entry: &str) -> Unwind {
+    if this.is_null() {
+        return vm.error(ErrorKind::NullRegAccess, format!("Null PMC access in {entry}()"));
+    }
+    match vm.type_name(this) {
+        Ok(name) => vm.error(ErrorKind::IllInherit, format!("{entry}() not implemented in class '{name}'")),
+        Err(unwind) => unwind,
+    }
+}
+
+#[cold]
+pub(super) fn read_only(vm: &mut Vm, this: Pmc, entry: &str) -> Unwind {
+    let name = this.kind().name();
+    vm.error(ErrorKind::WriteToConstclass, format!("{entry}() in read-only instance of '{name}'"))
+}
+
+pub(super) fn type_name(vm: &mut Vm, this: Pmc) -> Result<Str> {
+    Ok(vm.str(this.kind().name()))
+}
+
+pub(super) fn morph(vm: &mut Vm, this: Pmc, class: Pmc) -> Result<()> {
+    let fresh = vm.instantiate(class.into(), None)?;
+    this.become_pmc(vm, fresh);
+    Ok(())
+}
+
+pub(super) fn defined(_: &mut Vm, this: Pmc) -> Result<bool> {
+    Ok(!this.is_null())
+}
+
+pub(super) fn hashvalue(vm: &mut Vm, this: Pmc) -> Result<i64> {
+    Ok(vm.get_string(this)?.hash_code().into())
+}
+
+pub(super) fn assign(vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {
+    vm.set_native(this, value)
+}
+
+pub(super) fn is_same(_: &mut Vm, this: Pmc, other: Pmc) -> Result<bool> {
+    Ok(this == other)
+}

@@ -1,0 +1,132 @@
+//! The list of built-in PMC types. Adding one takes a row here and a `PmcType`.
+
+use super::PmcType;
+use crate::types::*;
+
+macro_rules! kinds {
+    ($($name:ident => $behaviour:expr,)*) => {
+        /// A built-in PMC type, under the name that PIR knows it by.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[allow(clippy::upper_case_acronyms)]
+        #[repr(u8)]
+        pub(crate) enum Kind {
+            $($name,)*
+        }
+
+        static VTABLES: [&dyn PmcType; Kind::ALL.len()] = [$(&$behaviour,)*];
+
+        impl Kind {
+            pub const ALL: &[Kind] = &[$(Kind::$name,)*];
+
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Kind::$name => stringify!($name),)*
+                }
+            }
+
+            pub fn from_name(name: &str) -> Option<Kind> {
+                match name {
+                    $(stringify!($name) => Some(Kind::$name),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    // Scalars
+    Null => crate::pending::Missing,
+    Undef => crate::pending::Missing,
+    Boolean => crate::pending::Missing,
+    Integer => crate::pending::Missing,
+    Float => crate::pending::Missing,
+    String => crate::pending::Missing,
+    BigInt => crate::pending::Missing,
+    BigNum => crate::pending::Missing,
+    Complex => crate::pending::Missing,
+
+    // Arrays
+    FixedBooleanArray => crate::pending::Missing,
+    FixedIntegerArray => crate::pending::Missing,
+    FixedFloatArray => crate::pending::Missing,
+    FixedStringArray => crate::pending::Missing,
+    FixedPMCArray => crate::pending::Missing,
+    ResizableBooleanArray => crate::pending::Missing,
+    ResizableIntegerArray => crate::pending::Missing,
+    ResizableFloatArray => crate::pending::Missing,
+    ResizableStringArray => crate::pending::Missing,
+    ResizablePMCArray => crate::pending::Missing,
+    PMCList => crate::pending::Missing,
+
+    // Containers
+    Hash => crate::pending::Missing,
+    OrderedHash => crate::pending::Missing,
+    Capture => crate::pending::Missing,
+    Key => crate::pending::Missing,
+    AddrRegistry => crate::pending::Missing,
+    Iterator => crate::pending::Missing,
+    ArrayIterator => crate::pending::Missing,
+    HashIterator => crate::pending::Missing,
+    HashIteratorKey => crate::pending::Missing,
+    OrderedHashIterator => crate::pending::Missing,
+
+    // Text
+    StringBuilder => crate::pending::Missing,
+    StringIterator => crate::pending::Missing,
+    ByteBuffer => crate::pending::Missing,
+
+    // Objects
+    Object => crate::pending::Missing,
+    Class => crate::pending::Missing,
+    PMCProxy => crate::pending::Missing,
+    Role => crate::pending::Missing,
+    NameSpace => crate::pending::Missing,
+    Exporter => crate::pending::Missing,
+    MultiSub => crate::pending::Missing,
+
+    // Control
+    Sub => crate::pending::Missing,
+    Coroutine => crate::pending::Missing,
+    Continuation => crate::pending::Missing,
+    Exception => crate::pending::Missing,
+    ExceptionHandler => crate::pending::Missing,
+    NativePCCMethod => crate::pending::Missing,
+    CallContext => crate::pending::Missing,
+    LexPad => crate::pending::Missing,
+    LexInfo => crate::pending::Missing,
+    ParrotInterpreter => crate::pending::Missing,
+
+    // Loading
+    PackfileView => crate::pending::Missing,
+    IMCCompiler => crate::pending::Missing,
+    ParrotLibrary => crate::pending::Missing,
+
+    // System
+    Handle => crate::pending::Missing,
+    FileHandle => crate::pending::Missing,
+    StringHandle => crate::pending::Missing,
+    MappedByteArray => crate::pending::Missing,
+    OS => crate::pending::Missing,
+    File => crate::pending::Missing,
+    Env => crate::pending::Missing,
+}
+
+impl Kind {
+    #[inline(always)]
+    pub fn vtable(self) -> &'static dyn PmcType {
+        VTABLES[self as usize]
+    }
+
+    /// This type, its parent, and so on.
+    pub fn ancestry(self) -> impl Iterator<Item = Kind> {
+        std::iter::successors(Some(self), |kind| kind.vtable().parent())
+    }
+}
+
+impl crate::Vm {
+    /// What `new` makes of a built-in type, whatever the HLL.
+    pub(crate) fn new_pmc(&mut self, kind: Kind) -> crate::prelude::Result<crate::heap::Pmc> {
+        kind.vtable().instantiate(self, kind, None)
+    }
+}

@@ -1,0 +1,12 @@
+//! What all PMCs share: the list of built-in types, the vtable, and built-in methods.
+
+mod defaults;
+mod entry;
+mod kind;
+mod method;
+mod vtable;
+
+pub(crate) use entry::{Access, Arithmetic, Unary, entry_name};
+pub(crate) use kind::Kind;
+pub(crate) use method::{Method, MethodFunction, Named, Rest, methods};
+pub(crate) use vtable::{Invocation, PmcType};

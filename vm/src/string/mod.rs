@@ -1,0 +1,84 @@
+//! What strings can do, on top of the representation in `heap`.
+
+pub(crate) mod number;
+
+use crate::prelude::*;
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+impl Vm {
+    /// A string with this text: ASCII if it can be, else UTF-8.
+    pub(crate) fn str(&mut self, text: &str) -> Str {
+        self.str_in(text, if text.is_ascii() { Encoding::Ascii } else { Encoding::Utf8 })
+    }
+
+    /// A string with these characters, which the encoding must be able to hold.
+    pub(crate) fn str_in(&mut self, text: &str, encoding: Encoding) -> Str {
+        if text.is_ascii() {
+            return self.str_from_chars(Chars::Narrow(text.as_bytes()), encoding);
+        }
+        let codes: Vec<u32> = text.chars().map(u32::from).collect();
+        self.str_from_chars(Chars::Wide(&codes), encoding)
+    }
+}
+
+impl PartialEq for Chars<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Chars::Narrow(a), Chars::Narrow(b)) => a == b,
+            (Chars::Wide(a), Chars::Wide(b)) => a == b,
+            _ => self.len() == other.len() && self.iter().eq(other.iter()),
+        }
+    }
+}
+
+impl PartialEq for Str {
+    #[inline]
+    fn eq(&self, other: &Str) -> bool {
+        self.address() == other.address() || self.len() == other.len() && self.chars() == other.chars()
+    }
+}
+
+impl Eq for Str {}
+
+impl PartialEq<&str> for Str {
+    #[inline]
+    fn eq(&self, other: &&str) -> bool {
+        if other.is_ascii() {
+            self.chars() == Chars::Narrow(other.as_bytes())
+        } else {
+            self.chars().iter().eq(other.chars().map(u32::from))
+        }
+    }
+}
+
+impl Ord for Str {
+    fn cmp(&self, other: &Str) -> Ordering {
+        match (self.chars(), other.chars()) {
+            (Chars::Narrow(a), Chars::Narrow(b)) => a.cmp(b),
+            (a, b) => a.iter().cmp(b.iter()),
+        }
+    }
+}
+
+impl PartialOrd for Str {
+    fn partial_cmp(&self, other: &Str) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Str {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.hash_code());
+    }
+}
+
+impl fmt::Display for Str {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let chars = self.chars().iter().map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER));
+        formatter.pad(&chars.collect::<String>())
+    }
+}

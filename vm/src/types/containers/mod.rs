@@ -1,0 +1,1 @@
+//! Hashes, keys, captures and iterators.

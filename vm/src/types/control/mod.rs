@@ -1,0 +1,1 @@
+//! Subs, continuations, exceptions and views of frames.

@@ -1,0 +1,1 @@
+//! Classes, roles, objects, namespaces and multi dispatch.

@@ -1,0 +1,1 @@
+//! Types for building and scanning strings and bytes.
