@@ -24,7 +24,12 @@ impl Vm {
     }
 
     /// Calls a method by name; `arguments` excludes the invocant.
-    pub(crate) fn call_method(&mut self, invocant: Pmc, name: &str, arguments: &[Value]) -> Result<Option<Value>> {
+    pub(crate) fn call_method(
+        &mut self,
+        invocant: Pmc,
+        name: &str,
+        arguments: &[Value],
+    ) -> Result<Option<Value>> {
         missing(self, "call_method")
     }
 
@@ -67,7 +72,7 @@ impl Vm {
 
 /// A linked module.
 pub(crate) struct Unit {
-    pub module: std::sync::Arc<conure_pbc::Verified>,
+    pub module: std::sync::Arc<conure_pbc::Module>,
     /// The Sub PMC of each sub of the module.
     pub subs: Vec<Pmc>,
 }
@@ -75,7 +80,7 @@ impl_trace!(Unit { subs } ignoring { module });
 
 impl Vm {
     /// Makes a module's Sub PMCs and installs them in their namespaces. Runs none of them.
-    pub(crate) fn link(&mut self, module: std::sync::Arc<conure_pbc::Verified>) -> Result<Gc<Unit>> {
+    pub(crate) fn link(&mut self, module: std::sync::Arc<conure_pbc::Module>) -> Result<Gc<Unit>> {
         missing(self, "link")
     }
 
@@ -91,14 +96,21 @@ impl Vm {
 
     /// Runs `work` as the host's outermost call: an exception that PIR does not catch, or `exit`,
     /// ends here as an `Error`. `work` is rooted as in `with_roots`, with no roots.
-    pub(crate) fn enter<T>(&mut self, work: impl FnOnce(&mut Vm) -> Result<T>) -> std::result::Result<T, crate::Error> {
+    pub(crate) fn enter<T>(
+        &mut self,
+        work: impl FnOnce(&mut Vm) -> Result<T>,
+    ) -> std::result::Result<T, crate::Error> {
         unimplemented!()
     }
 
     /// A promise that, whenever `work` calls PIR, `roots` reach every handle that it and its Rust
     /// callers in this op still need. Use it around calls that run for long or many times (loading,
     /// sorting): it lets the collector free everything else meanwhile.
-    pub(crate) fn with_roots<T>(&mut self, roots: &[Value], work: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+    pub(crate) fn with_roots<T>(
+        &mut self,
+        roots: &[Value],
+        work: impl FnOnce(&mut Vm) -> Result<T>,
+    ) -> Result<T> {
         work(self)
     }
 
@@ -132,7 +144,12 @@ pub(crate) enum ClassRef {
 impl Vm {
     /// Stores a newly linked sub as its flags say (nsentry, multi, method, vtable), and gives its
     /// namespace and its HLL's root namespace. On the start-up path, once for each sub.
-    pub(crate) fn install_sub(&mut self, unit: Gc<Unit>, id: conure_pbc::SubId, sub: Pmc) -> Result<(Pmc, Pmc)> {
+    pub(crate) fn install_sub(
+        &mut self,
+        unit: Gc<Unit>,
+        id: conure_pbc::SubId,
+        sub: Pmc,
+    ) -> Result<(Pmc, Pmc)> {
         Ok((Pmc::NULL, Pmc::NULL))
     }
 
@@ -155,10 +172,16 @@ impl Vm {
     /// `invalidate_caches`.
     pub(crate) fn resolve_class(&mut self, class: Value) -> Result<ClassRef> {
         let name = class.to_str(self)?.to_string();
-        Kind::from_name(&name).map(ClassRef::BuiltIn).map_or_else(|| missing(self, "resolve_class"), Ok)
+        Kind::from_name(&name)
+            .map(ClassRef::BuiltIn)
+            .map_or_else(|| missing(self, "resolve_class"), Ok)
     }
 
-    pub(crate) fn instantiate_class(&mut self, class: ClassRef, initializer: Option<Value>) -> Result<Pmc> {
+    pub(crate) fn instantiate_class(
+        &mut self,
+        class: ClassRef,
+        initializer: Option<Value>,
+    ) -> Result<Pmc> {
         match class {
             ClassRef::BuiltIn(kind) => kind.vtable().instantiate(self, kind, initializer),
             ClassRef::Class(_) => missing(self, "instantiate_class"),

@@ -20,12 +20,14 @@ impl Arguments {
 
 impl Vm {
     pub(crate) fn too_few_arguments(&mut self, passed: usize, expected: usize) -> Unwind {
-        let message = format!("too few positional arguments: {passed} passed, {expected} (or more) expected");
+        let message =
+            format!("too few positional arguments: {passed} passed, {expected} (or more) expected");
         self.error(ErrorKind::InvalidOperation, message)
     }
 
     pub(crate) fn too_many_arguments(&mut self, passed: usize, expected: usize) -> Unwind {
-        let message = format!("too many positional arguments: {passed} passed, {expected} expected");
+        let message =
+            format!("too many positional arguments: {passed} passed, {expected} expected");
         self.error(ErrorKind::InvalidOperation, message)
     }
 }

@@ -1,2 +1,3 @@
 //! The running form of a module.
-mod instruction; pub(crate) use instruction::Instruction;
+mod instruction;
+pub(crate) use instruction::Instruction;

@@ -2,9 +2,9 @@
 
 use super::cell::{Cell, Header, Layout};
 use super::{Pmc, Str};
+use crate::Vm;
 use crate::pmc::Kind;
 use crate::prelude::{ErrorKind, Result, raise};
-use crate::Vm;
 use std::marker::PhantomData;
 
 #[repr(C)]
@@ -68,7 +68,8 @@ impl<E: Element> Array<E> {
     #[inline]
     pub fn new(vm: &mut Vm, kind: Kind, len: usize, capacity: usize) -> Result<(Pmc, Array<E>)> {
         let wanted = len.max(capacity).saturating_mul(size_of::<E>());
-        let inline = if wanted <= ArrayCell::INLINE_BYTES { wanted.next_multiple_of(16) } else { 0 };
+        let inline =
+            if wanted <= ArrayCell::INLINE_BYTES { wanted.next_multiple_of(16) } else { 0 };
         let cell = vm.heap.allocate(Header::pmc(kind, E::LAYOUT), size_of::<ArrayCell>() + inline);
         let array = Array(cell, PhantomData);
         // SAFETY: the cell has room for the struct and for `inline` bytes after it.
@@ -224,7 +225,11 @@ impl<E: Element> Array<E> {
     #[cold]
     fn reallocate(self, vm: &mut Vm, front: usize, capacity: usize) -> Result<()> {
         if self.0.header().layout != E::LAYOUT {
-            raise!(vm, ErrorKind::InvalidOperation, "an array changed its type while it was in use");
+            raise!(
+                vm,
+                ErrorKind::InvalidOperation,
+                "an array changed its type while it was in use"
+            );
         }
         let total = front.saturating_add(capacity);
         let buffer = (total <= Self::MAX_LEN).then(|| {
@@ -232,7 +237,11 @@ impl<E: Element> Array<E> {
             vm.heap.try_allocate_zeroed(header, BUFFER_START + total * size_of::<E>())
         });
         let Some(buffer) = buffer.flatten() else {
-            raise!(vm, ErrorKind::AllocationError, "cannot allocate an array of {capacity} elements");
+            raise!(
+                vm,
+                ErrorKind::AllocationError,
+                "cannot allocate an array of {capacity} elements"
+            );
         };
         vm.heap.note_store(self.0);
         // SAFETY: the buffer is new and has room for `front + capacity` elements, at least `len`.
@@ -240,7 +249,8 @@ impl<E: Element> Array<E> {
             let first = buffer.word::<E>(1).add(front);
             first.copy_from_nonoverlapping(self.first(), self.len());
             let raw = self.raw();
-            ((*raw).items, (*raw).capacity, (*raw).buffer) = (first.cast(), capacity as u32, Some(buffer));
+            ((*raw).items, (*raw).capacity, (*raw).buffer) =
+                (first.cast(), capacity as u32, Some(buffer));
         }
         Ok(())
     }

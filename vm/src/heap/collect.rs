@@ -47,13 +47,19 @@ impl Heap {
     }
 
     /// `window` is scanned conservatively: any word that is a live cell's address keeps it.
-    pub fn begin_collection(&mut self, force_full: bool, window: &[u64], pins: Option<&mut Pins>) -> Collection {
+    pub fn begin_collection(
+        &mut self,
+        force_full: bool,
+        window: &[u64],
+        pins: Option<&mut Pins>,
+    ) -> Collection {
         self.collections += 1;
         let is_full = force_full
             || self.old_bytes >= self.next_full_collection
             || self.stress && self.collections.is_multiple_of(STRESS_FULL_INTERVAL);
         self.space.stop_allocating();
-        let mut roots: Vec<Cell> = window.iter().flat_map(|&word| self.space.find(word as usize)).collect();
+        let mut roots: Vec<Cell> =
+            window.iter().flat_map(|&word| self.space.find(word as usize)).collect();
         if let Some(pins) = pins {
             if is_full && pins.everything.is_none() {
                 pins.everything = Some(self.space.live_cells(true));

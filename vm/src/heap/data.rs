@@ -39,7 +39,8 @@ impl<T: Trace + 'static> Gc<T> {
     #[inline]
     pub fn downcast(cell: Cell) -> Option<Gc<T>> {
         // SAFETY: the layout is checked first.
-        let matches = cell.header().layout == Layout::Data && unsafe { descriptor(cell) }.type_id == TypeId::of::<T>();
+        let matches = cell.header().layout == Layout::Data
+            && unsafe { descriptor(cell) }.type_id == TypeId::of::<T>();
         matches.then_some(Gc(cell, PhantomData))
     }
 }
@@ -64,7 +65,8 @@ impl Vm {
     #[inline]
     pub(crate) fn manage<T: Trace + Send + 'static>(&mut self, value: T) -> Gc<T> {
         const { assert!(align_of::<T>() <= 16) };
-        let cell = self.heap.allocate(Header::new(0, 0, Layout::Data), VALUE_WORD * 8 + size_of::<T>());
+        let cell =
+            self.heap.allocate(Header::new(0, 0, Layout::Data), VALUE_WORD * 8 + size_of::<T>());
         if std::mem::needs_drop::<T>() {
             self.heap.destructible.push(cell);
             self.heap.note_allocation(value.outside_bytes());

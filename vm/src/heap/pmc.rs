@@ -75,7 +75,11 @@ impl Pmc {
     pub(super) fn body(self) -> Option<Cell> {
         let cell = self.0?;
         // SAFETY: a forwarding cell's first word is the body.
-        Some(if cell.header().layout == Layout::Forward { unsafe { cell.word::<Cell>(1).read() } } else { cell })
+        Some(if cell.header().layout == Layout::Forward {
+            unsafe { cell.word::<Cell>(1).read() }
+        } else {
+            cell
+        })
     }
 
     #[inline(always)]
@@ -86,7 +90,9 @@ impl Pmc {
     #[inline(always)]
     pub fn kind(self) -> Kind {
         // SAFETY: a PMC's header is only ever made from a `Kind`.
-        self.body().map_or(Kind::Null, |body| unsafe { std::mem::transmute::<u8, Kind>(body.header().kind) })
+        self.body().map_or(Kind::Null, |body| unsafe {
+            std::mem::transmute::<u8, Kind>(body.header().kind)
+        })
     }
 
     /// The shape as guards see it: `FORWARDED` says nothing about the body.
@@ -170,7 +176,8 @@ impl Pmc {
     #[inline]
     fn slot_address(self, index: usize) -> Option<(Cell, *mut Pmc)> {
         let body = self.body_with(Layout::Object)?;
-        (index < body.size() / 8 - Pmc::FIRST_SLOT_WORD).then(|| (body, body.word(Pmc::FIRST_SLOT_WORD + index)))
+        (index < body.size() / 8 - Pmc::FIRST_SLOT_WORD)
+            .then(|| (body, body.word(Pmc::FIRST_SLOT_WORD + index)))
     }
 
     /// Turns this PMC, whatever it was, into a `kind` that holds an int. Null stays null.
@@ -221,7 +228,9 @@ impl Pmc {
             }
             cell.word::<u64>(1).write(word);
         }
-        cell.edit_header(|old| (old.shape, old.kind, old.layout) = (new.shape, new.kind, new.layout));
+        cell.edit_header(|old| {
+            (old.shape, old.kind, old.layout) = (new.shape, new.kind, new.layout)
+        });
     }
 
     /// The Hash of properties, or null if it has none.

@@ -14,8 +14,9 @@ const FIRST_CHUNK_SIZE: usize = 32 * BLOCK_SIZE;
 const LARGEST_CHUNK_SIZE: usize = 32 << 20;
 const FIRST_CELL: usize = size_of::<BlockHeader>().next_multiple_of(64);
 
-const CELL_SIZES: [u16; 20] =
-    [16, 32, 48, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384, 512, 640, 768, 1008, 1344, 2016];
+const CELL_SIZES: [u16; 20] = [
+    16, 32, 48, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384, 512, 640, 768, 1008, 1344, 2016,
+];
 pub(crate) const LARGEST_SMALL_CELL: usize = CELL_SIZES[CELL_SIZES.len() - 1] as usize;
 
 const CLASS_OF_GRANULES: [u8; LARGEST_SMALL_CELL / GRANULE + 1] = {
@@ -105,7 +106,9 @@ impl Block {
     fn live_cells(self) -> impl Iterator<Item = Cell> {
         let offsets = (FIRST_CELL..self.end()).step_by(self.header().cell_size as usize);
         // SAFETY: `is_live` has just said that a cell is there.
-        offsets.filter(move |&at| self.is_live(at)).flat_map(move |at| unsafe { Cell::from_address(self.0 + at) })
+        offsets
+            .filter(move |&at| self.is_live(at))
+            .flat_map(move |at| unsafe { Cell::from_address(self.0 + at) })
     }
 }
 
@@ -198,7 +201,8 @@ impl Space {
     /// Takes back the unused rest of each region, so that `find` and `live_cells` are exact.
     pub fn stop_allocating(&mut self) {
         self.cells_handed_out = self.cells_allocated();
-        for region in std::mem::take(&mut self.regions).into_iter().filter(|region| region.end != 0) {
+        for region in std::mem::take(&mut self.regions).into_iter().filter(|region| region.end != 0)
+        {
             let block = Block::containing(region.end - GRANULE);
             block.header().allocated_to = (region.cursor - block.0) as u32;
         }
@@ -277,7 +281,8 @@ impl Drop for Space {
 }
 
 fn large_layout(bytes: usize) -> alloc::Layout {
-    alloc::Layout::from_size_align(bytes + GRANULE, GRANULE).expect("sizes are bounded by the caller")
+    alloc::Layout::from_size_align(bytes + GRANULE, GRANULE)
+        .expect("sizes are bounded by the caller")
 }
 
 /// # Safety

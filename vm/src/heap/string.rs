@@ -80,10 +80,19 @@ impl<'a> Chars<'a> {
         unsafe {
             match (self, wide) {
                 (Chars::Narrow([code]), false) => target.write(*code),
-                (Chars::Narrow(chars), false) => target.copy_from_nonoverlapping(chars.as_ptr(), chars.len()),
-                (Chars::Wide(chars), true) => target.cast::<u32>().copy_from_nonoverlapping(chars.as_ptr(), chars.len()),
-                (_, true) => self.iter().enumerate().for_each(|(at, code)| target.cast::<u32>().add(at).write(code)),
-                (_, false) => self.iter().enumerate().for_each(|(at, code)| target.add(at).write(code as u8)),
+                (Chars::Narrow(chars), false) => {
+                    target.copy_from_nonoverlapping(chars.as_ptr(), chars.len())
+                }
+                (Chars::Wide(chars), true) => {
+                    target.cast::<u32>().copy_from_nonoverlapping(chars.as_ptr(), chars.len())
+                }
+                (_, true) => self
+                    .iter()
+                    .enumerate()
+                    .for_each(|(at, code)| target.cast::<u32>().add(at).write(code)),
+                (_, false) => {
+                    self.iter().enumerate().for_each(|(at, code)| target.add(at).write(code as u8))
+                }
             }
         }
     }
@@ -128,7 +137,9 @@ impl Str {
     #[inline(always)]
     pub fn encoding(self) -> Encoding {
         // SAFETY: a string's header is only ever made from an `Encoding`.
-        self.0.map_or(Encoding::Ascii, |cell| unsafe { std::mem::transmute::<u8, Encoding>(cell.header().kind) })
+        self.0.map_or(Encoding::Ascii, |cell| unsafe {
+            std::mem::transmute::<u8, Encoding>(cell.header().kind)
+        })
     }
 
     #[inline(always)]
@@ -174,7 +185,11 @@ impl Str {
     /// The cell that holds the characters.
     fn owner(cell: Cell) -> Cell {
         // SAFETY: a shared string keeps its owner in that word.
-        if cell.header().layout == Layout::SharedString { unsafe { cell.word::<Cell>(OWNER_WORD).read() } } else { cell }
+        if cell.header().layout == Layout::SharedString {
+            unsafe { cell.word::<Cell>(OWNER_WORD).read() }
+        } else {
+            cell
+        }
     }
 }
 
@@ -190,14 +205,20 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn inline_string<const N: usize>(&mut self, parts: [Chars<'_>; N], encoding: Encoding, wide: bool) -> Str {
+    fn inline_string<const N: usize>(
+        &mut self,
+        parts: [Chars<'_>; N],
+        encoding: Encoding,
+        wide: bool,
+    ) -> Str {
         let len: usize = parts.iter().map(|part| part.len()).sum();
         let stored_len = u32::try_from(len).expect("callers check the length");
         let header = string_header(Layout::InlineString, encoding, wide);
         let cell = self.heap.allocate(header, INLINE_START + len * char_size(wide));
         // SAFETY: the cell has room for every part at this width, starting four-byte aligned.
         unsafe {
-            let (string, mut next) = (cell.word::<StringCell>(0), cell.word::<u8>(0).add(INLINE_START));
+            let (string, mut next) =
+                (cell.word::<StringCell>(0), cell.word::<u8>(0).add(INLINE_START));
             ((*string).chars, (*string).len) = (next, stored_len);
             for part in parts {
                 part.write_to(next, wide);
@@ -210,8 +231,16 @@ impl Vm {
     /// # Safety
     /// `owner` holds `len` characters of this width at `first`, and they never change.
     #[inline]
-    unsafe fn shared_string(&mut self, owner: Cell, first: *mut u8, len: usize, encoding: Encoding, wide: bool) -> Str {
-        let cell = self.heap.allocate(string_header(Layout::SharedString, encoding, wide), SHARED_SIZE);
+    unsafe fn shared_string(
+        &mut self,
+        owner: Cell,
+        first: *mut u8,
+        len: usize,
+        encoding: Encoding,
+        wide: bool,
+    ) -> Str {
+        let cell =
+            self.heap.allocate(string_header(Layout::SharedString, encoding, wide), SHARED_SIZE);
         // SAFETY: the cell has room for these three fields.
         unsafe {
             let string = cell.word::<StringCell>(0);
@@ -237,7 +266,12 @@ impl Vm {
 
     /// `text` followed by `tail`. Appending to the result again and again takes linear time in all.
     #[inline]
-    pub(crate) fn append_chars(&mut self, text: Str, tail: Chars<'_>, encoding: Encoding) -> Result<Str> {
+    pub(crate) fn append_chars(
+        &mut self,
+        text: Str,
+        tail: Chars<'_>,
+        encoding: Encoding,
+    ) -> Result<Str> {
         let wide = text.is_wide() || tail.needs_width();
         let len = text.len() + tail.len();
         if len * char_size(wide) <= COPY_LIMIT {
@@ -249,10 +283,13 @@ impl Vm {
         // after checking that they exist, and the count then covers them.
         unsafe {
             let mut was_appended_to = false;
-            if let Some(cell) = text.0.filter(|&cell| Str::owner(cell).header().layout == Layout::Buffer) {
+            if let Some(cell) =
+                text.0.filter(|&cell| Str::owner(cell).header().layout == Layout::Buffer)
+            {
                 let (buffer, first) = (Str::owner(cell), (*cell.word::<StringCell>(0)).chars);
                 let used = buffer.word::<usize>(1);
-                was_appended_to = wide == text.is_wide() && first.add(head_bytes) == buffer.word::<u8>(0).add(*used);
+                was_appended_to = wide == text.is_wide()
+                    && first.add(head_bytes) == buffer.word::<u8>(0).add(*used);
                 if was_appended_to && *used + tail_bytes <= buffer.size() {
                     tail.write_to(first.add(head_bytes), wide);
                     *used += tail_bytes;
@@ -261,8 +298,14 @@ impl Vm {
             }
             let used = BUFFER_START + head_bytes + tail_bytes;
             let spare = if was_appended_to { used } else { used.min(64) };
-            let Some(buffer) = self.heap.try_allocate(Header::new(0, 0, Layout::Buffer), used + spare) else {
-                raise!(self, ErrorKind::AllocationError, "cannot allocate a string of {len} characters");
+            let Some(buffer) =
+                self.heap.try_allocate(Header::new(0, 0, Layout::Buffer), used + spare)
+            else {
+                raise!(
+                    self,
+                    ErrorKind::AllocationError,
+                    "cannot allocate a string of {len} characters"
+                );
             };
             let first = buffer.word::<u8>(0).add(BUFFER_START);
             text.chars().write_to(first, wide);
@@ -276,7 +319,11 @@ impl Vm {
     #[inline]
     pub(crate) fn check_string_length(&mut self, len: usize) -> Result<()> {
         if len > Str::MAX_LEN {
-            raise!(self, ErrorKind::AllocationError, "cannot allocate a string of {len} characters");
+            raise!(
+                self,
+                ErrorKind::AllocationError,
+                "cannot allocate a string of {len} characters"
+            );
         }
         Ok(())
     }

@@ -70,7 +70,9 @@ impl Tracer {
     fn trace_contents(&mut self, cell: Cell) {
         let header = cell.header();
         let (first, count): (*mut Option<Cell>, usize) = match header.layout {
-            Layout::Empty | Layout::Int | Layout::Num | Layout::InlineString | Layout::Buffer => return,
+            Layout::Empty | Layout::Int | Layout::Num | Layout::InlineString | Layout::Buffer => {
+                return;
+            }
             Layout::Str | Layout::Boxed | Layout::Forward => (cell.word(1), 1),
             Layout::Sub | Layout::Object => (cell.word(1), cell.size() / 8 - 1),
             Layout::Record => (cell.word(1), header.shape as usize),

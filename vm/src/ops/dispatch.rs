@@ -19,7 +19,8 @@ pub(crate) enum Flow {
 }
 
 /// Runs the op of a lowered instruction on the window that starts at the given slot.
-pub(crate) type OpFunction = unsafe extern "C-unwind" fn(&mut Vm, *mut u64, *const Instruction) -> Flow;
+pub(crate) type OpFunction =
+    unsafe extern "C-unwind" fn(&mut Vm, *mut u64, *const Instruction) -> Flow;
 
 /// Reads an instruction's operands in order. The fourth and later ones are in the next word.
 struct Operands {
@@ -92,20 +93,40 @@ macro_rules! returns {
 returns!(() => (), bool => bool, bool => i64, i64 => i64, f64 => f64, Str => Str, Pmc => Pmc, Value => Value);
 
 macro_rules! rust_type {
-    (Int) => { i64 };
-    (Num) => { f64 };
-    (Any) => { Value };
-    (Key) => { Value };
-    (Branch) => { bool };
-    (Signature) => { () };
-    ($same:ident) => { $same };
+    (Int) => {
+        i64
+    };
+    (Num) => {
+        f64
+    };
+    (Any) => {
+        Value
+    };
+    (Key) => {
+        Value
+    };
+    (Branch) => {
+        bool
+    };
+    (Signature) => {
+        ()
+    };
+    ($same:ident) => {
+        $same
+    };
 }
 pub(crate) use rust_type;
 
 macro_rules! read {
-    ($operands:ident, Any) => { $operands.value() };
-    ($operands:ident, Key) => { $operands.value() };
-    ($operands:ident, $kind:ident) => { $operands.typed::<rust_type!($kind)>() };
+    ($operands:ident, Any) => {
+        $operands.value()
+    };
+    ($operands:ident, Key) => {
+        $operands.value()
+    };
+    ($operands:ident, $kind:ident) => {
+        $operands.typed::<rust_type!($kind)>()
+    };
 }
 
 /// Reads the inputs, calls the function and stores its outcome.
@@ -155,7 +176,11 @@ macro_rules! wrapper {
     }};
 }
 
-extern "C-unwind" fn carried_out_by_the_interpreter(_: &mut Vm, _: *mut u64, _: *const Instruction) -> Flow {
+extern "C-unwind" fn carried_out_by_the_interpreter(
+    _: &mut Vm,
+    _: *mut u64,
+    _: *const Instruction,
+) -> Flow {
     Flow::Next
 }
 

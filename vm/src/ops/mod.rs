@@ -9,6 +9,7 @@ pub(crate) mod aggregates;
 pub(crate) mod arithmetic;
 pub(crate) mod bits;
 pub(crate) mod comparisons;
+mod dispatch;
 pub(crate) mod exceptions;
 pub(crate) mod globals;
 pub(crate) mod introspection;
@@ -21,6 +22,5 @@ pub(crate) mod objects;
 pub(crate) mod pmcs;
 pub(crate) mod strings;
 pub(crate) mod system;
-mod dispatch;
 
 pub(crate) use dispatch::{Flow, Label, OpFunction, function_of, rust_type};

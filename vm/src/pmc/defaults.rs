@@ -8,7 +8,9 @@ pub(crate) fn not_implemented(vm: &mut Vm, this: Pmc, entry: &str) -> Unwind {
         return vm.error(ErrorKind::NullRegAccess, format!("Null PMC access in {entry}()"));
     }
     match vm.type_name(this) {
-        Ok(name) => vm.error(ErrorKind::IllInherit, format!("{entry}() not implemented in class '{name}'")),
+        Ok(name) => {
+            vm.error(ErrorKind::IllInherit, format!("{entry}() not implemented in class '{name}'"))
+        }
         Err(unwind) => unwind,
     }
 }

@@ -69,7 +69,9 @@ pub(crate) fn entry_name(access: Access) -> String {
             let names = ["add", "subtract", "multiply", "divide", "floor_divide", "modulus"];
             operator(names[op as usize], operand, in_place)
         }
-        Access::Unary { op, in_place } => operator(["neg", "absolute"][op as usize], Type::Pmc, in_place),
+        Access::Unary { op, in_place } => {
+            operator(["neg", "absolute"][op as usize], Type::Pmc, in_place)
+        }
         Access::Concatenate { operand, in_place } => operator("concatenate", operand, in_place),
         Access::Repeat { count, in_place } => operator("repeat", count, in_place),
     }

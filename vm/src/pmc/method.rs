@@ -152,4 +152,4 @@ macro_rules! method_functions {
         }
     )*};
 }
-method_functions!((A) (A, B) (A, B, C) (A, B, C, D) (A, B, C, D, E) (A, B, C, D, E, G));
+method_functions!((A)(A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(A, B, C, D, E, G));

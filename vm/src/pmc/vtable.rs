@@ -17,8 +17,12 @@ pub(crate) enum Invocation {
 }
 
 macro_rules! entry_label {
-    ($name:ident) => { stringify!($name) };
-    ($name:ident, $label:expr) => { &$label };
+    ($name:ident) => {
+        stringify!($name)
+    };
+    ($name:ident, $label:expr) => {
+        &$label
+    };
 }
 
 macro_rules! entry_default {

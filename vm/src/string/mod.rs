@@ -37,7 +37,8 @@ impl PartialEq for Chars<'_> {
 impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Str) -> bool {
-        self.address() == other.address() || self.len() == other.len() && self.chars() == other.chars()
+        self.address() == other.address()
+            || self.len() == other.len() && self.chars() == other.chars()
     }
 }
 
@@ -78,7 +79,10 @@ impl Hash for Str {
 
 impl fmt::Display for Str {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let chars = self.chars().iter().map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER));
+        let chars = self
+            .chars()
+            .iter()
+            .map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER));
         formatter.pad(&chars.collect::<String>())
     }
 }
