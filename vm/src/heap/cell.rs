@@ -56,6 +56,8 @@ impl Header {
     pub const LARGE: u8 = 1;
     pub const HAS_PROPERTIES: u8 = 2;
     pub const WIDE: u8 = 4;
+    /// A string that is known not to be all ASCII.
+    pub const BEYOND_ASCII: u8 = 0x40;
 
     pub const fn new(shape: u32, kind: u8, layout: Layout) -> Header {
         Header { shape, kind, layout, flags: 0, age: 0 }

@@ -6,7 +6,7 @@
 use super::cell::{Cell, Header, Layout, OWNER_WORD};
 use super::{Trace, Tracer};
 use crate::Vm;
-use crate::prelude::{ErrorKind, Result, raise};
+use crate::prelude::{ErrorKind, Result, Unwind};
 use conure_pbc::Encoding;
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -68,7 +68,7 @@ impl<'a> Chars<'a> {
     }
 
     #[inline]
-    fn needs_width(self) -> bool {
+    pub fn needs_width(self) -> bool {
         matches!(self, Chars::Wide(chars) if chars.iter().any(|&code| code > 0xFF))
     }
 
@@ -143,7 +143,7 @@ impl Str {
     }
 
     #[inline(always)]
-    fn is_wide(self) -> bool {
+    pub fn is_wide(self) -> bool {
         self.0.is_some_and(|cell| cell.header().flags & Header::WIDE != 0)
     }
 
@@ -159,6 +159,31 @@ impl Str {
                 Chars::Narrow(std::slice::from_raw_parts(first, self.len()))
             }
         }
+    }
+
+    /// Whether every character is below 128. A "no" is remembered, and survives appending.
+    #[inline]
+    pub fn is_ascii(self) -> bool {
+        let Some(cell) = self.0.filter(|_| self.encoding() != Encoding::Ascii) else { return true };
+        let is_ascii = cell.header().flags & Header::BEYOND_ASCII == 0
+            && match self.chars() {
+                Chars::Narrow(chars) => chars.is_ascii(),
+                Chars::Wide(chars) => chars.iter().all(|&code| code < 0x80),
+            };
+        if !is_ascii {
+            cell.edit_header(|header| header.flags |= Header::BEYOND_ASCII);
+        }
+        is_ascii
+    }
+
+    /// Passes on what is known of `part`, which this string contains.
+    #[inline(always)]
+    fn containing(self, part: Str) -> Str {
+        if let (Some(cell), Some(part)) = (self.0, part.0) {
+            let known = part.header().flags & Header::BEYOND_ASCII;
+            cell.edit_header(|header| header.flags |= known);
+        }
+        self
     }
 
     /// Never 0, equal for equal strings, and unpredictable, so that keys cannot be chosen to collide.
@@ -202,6 +227,40 @@ impl Vm {
     #[inline]
     pub(crate) fn str_from_chars(&mut self, chars: Chars<'_>, encoding: Encoding) -> Str {
         self.inline_string([chars], encoding, chars.needs_width())
+    }
+
+    /// Like `str_from_chars`, for a length that a program chose.
+    #[inline]
+    pub(crate) fn try_str_from_chars(
+        &mut self,
+        chars: Chars<'_>,
+        encoding: Encoding,
+    ) -> Result<Str> {
+        let mut writer = self.string_writer(chars.len(), chars.needs_width(), encoding)?;
+        writer.push(chars);
+        Ok(writer.finish())
+    }
+
+    /// Room for a string of `len` characters, which must all be below 256 unless it is `wide`.
+    #[inline]
+    pub(crate) fn string_writer(
+        &mut self,
+        len: usize,
+        wide: bool,
+        encoding: Encoding,
+    ) -> Result<StringWriter> {
+        self.check_string_length(len)?;
+        let header = string_header(Layout::InlineString, encoding, wide);
+        let Some(cell) = self.heap.try_allocate(header, INLINE_START + len * char_size(wide))
+        else {
+            return Err(self.string_too_long(len));
+        };
+        // SAFETY: the cell has room for these fields, which make it an empty string.
+        unsafe {
+            let string = cell.word::<StringCell>(0);
+            ((*string).chars, (*string).len) = (cell.word::<u8>(0).add(INLINE_START), 0);
+        }
+        Ok(StringWriter { cell, room: len, wide })
     }
 
     #[inline(always)]
@@ -293,7 +352,9 @@ impl Vm {
                 if was_appended_to && *used + tail_bytes <= buffer.size() {
                     tail.write_to(first.add(head_bytes), wide);
                     *used += tail_bytes;
-                    return Ok(self.shared_string(buffer, first, len, encoding, wide));
+                    return Ok(self
+                        .shared_string(buffer, first, len, encoding, wide)
+                        .containing(text));
                 }
             }
             let used = BUFFER_START + head_bytes + tail_bytes;
@@ -301,31 +362,54 @@ impl Vm {
             let Some(buffer) =
                 self.heap.try_allocate(Header::new(0, 0, Layout::Buffer), used + spare)
             else {
-                raise!(
-                    self,
-                    ErrorKind::AllocationError,
-                    "cannot allocate a string of {len} characters"
-                );
+                return Err(self.string_too_long(len));
             };
             let first = buffer.word::<u8>(0).add(BUFFER_START);
             text.chars().write_to(first, wide);
             tail.write_to(first.add(head_bytes), wide);
             buffer.word::<usize>(1).write(used);
-            Ok(self.shared_string(buffer, first, len, encoding, wide))
+            Ok(self.shared_string(buffer, first, len, encoding, wide).containing(text))
         }
     }
 
     /// Call this before building a string whose length a program chose.
     #[inline]
     pub(crate) fn check_string_length(&mut self, len: usize) -> Result<()> {
-        if len > Str::MAX_LEN {
-            raise!(
-                self,
-                ErrorKind::AllocationError,
-                "cannot allocate a string of {len} characters"
-            );
+        if len > Str::MAX_LEN { Err(self.string_too_long(len)) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub(crate) fn string_too_long(&mut self, len: usize) -> Unwind {
+        self.error(
+            ErrorKind::AllocationError,
+            format!("cannot allocate a string of {len} characters"),
+        )
+    }
+}
+
+/// A new string that is still being filled.
+pub(crate) struct StringWriter {
+    cell: Cell,
+    room: usize,
+    wide: bool,
+}
+
+impl StringWriter {
+    #[inline(always)]
+    pub fn push(&mut self, chars: Chars<'_>) {
+        self.room = self.room.checked_sub(chars.len()).expect("the string was measured first");
+        // SAFETY: there is room, and nothing else can see the string before `finish`.
+        unsafe {
+            let string = self.cell.word::<StringCell>(0);
+            let end = (*string).chars.add((*string).len as usize * char_size(self.wide));
+            chars.write_to(end, self.wide);
+            (*string).len += chars.len() as u32;
         }
-        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> Str {
+        Str(Some(self.cell))
     }
 }
 

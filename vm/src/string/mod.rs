@@ -1,5 +1,7 @@
 //! What strings can do, on top of the representation in `heap`.
 
+mod concat;
+pub(crate) mod encoding;
 pub(crate) mod number;
 
 use crate::prelude::*;
@@ -20,6 +22,12 @@ impl Vm {
         }
         let codes: Vec<u32> = text.chars().map(u32::from).collect();
         self.str_from_chars(Chars::Wide(&codes), encoding)
+    }
+}
+
+impl<'a> Chars<'a> {
+    pub fn scalars(self) -> impl Iterator<Item = char> + 'a {
+        self.iter().map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
     }
 }
 
@@ -79,10 +87,6 @@ impl Hash for Str {
 
 impl fmt::Display for Str {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let chars = self
-            .chars()
-            .iter()
-            .map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER));
-        formatter.pad(&chars.collect::<String>())
+        formatter.pad(&self.chars().scalars().collect::<String>())
     }
 }

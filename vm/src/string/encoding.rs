@@ -1,0 +1,164 @@
+//! Strings to and from the bytes of their encodings. Units wider than a byte are little-endian.
+
+use crate::prelude::*;
+use std::borrow::Cow;
+
+impl Str {
+    /// The string in its own encoding.
+    #[inline]
+    pub fn to_bytes(&self) -> Cow<'_, [u8]> {
+        self.to_bytes_in(self.encoding())
+    }
+
+    /// The string in an encoding that can hold it; `check_fits` says whether one can.
+    #[inline]
+    pub fn to_bytes_in(&self, encoding: Encoding) -> Cow<'_, [u8]> {
+        match (self.chars(), encoding) {
+            (Chars::Narrow(chars), _) if is_single_byte(encoding) => chars.into(),
+            (Chars::Narrow(chars), Encoding::Utf8) if self.is_ascii() => chars.into(),
+            (chars, _) => encode(chars, encoding).into(),
+        }
+    }
+
+    /// The length of `to_bytes`.
+    pub fn byte_len(self) -> usize {
+        match self.encoding() {
+            Encoding::Ascii | Encoding::Latin1 | Encoding::Binary => self.len(),
+            Encoding::Utf8 if self.is_ascii() => self.len(),
+            Encoding::Utf8 => self.chars().scalars().map(char::len_utf8).sum(),
+            Encoding::Utf16 => self.chars().scalars().map(|c| c.len_utf16() * 2).sum(),
+            Encoding::Ucs2 => self.len() * 2,
+            Encoding::Ucs4 => self.len() * 4,
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn is_single_byte(encoding: Encoding) -> bool {
+    encoding <= Encoding::Binary
+}
+
+fn encode(chars: Chars<'_>, encoding: Encoding) -> Vec<u8> {
+    match encoding {
+        Encoding::Ascii | Encoding::Latin1 | Encoding::Binary => {
+            chars.iter().map(|code| code as u8).collect()
+        }
+        Encoding::Utf8 => chars.scalars().collect::<String>().into_bytes(),
+        Encoding::Utf16 | Encoding::Ucs2 => {
+            chars.scalars().collect::<String>().encode_utf16().flat_map(u16::to_le_bytes).collect()
+        }
+        Encoding::Ucs4 => chars.iter().flat_map(u32::to_le_bytes).collect(),
+    }
+}
+
+/// Whether a Unicode string may hold this: it is neither a surrogate nor a noncharacter.
+pub(crate) fn is_character(code: u32) -> bool {
+    char::from_u32(code).is_some() && !matches!(code, 0xFDD0..=0xFDEF) && code & 0xFFFE != 0xFFFE
+}
+
+/// An encoding's name in messages.
+fn title(encoding: Encoding) -> &'static str {
+    ["ASCII", "ISO-8859-1", "binary", "UTF-8", "UTF-16", "UCS-2", "UCS-4"][encoding as usize]
+}
+
+/// Why bytes are not a string.
+enum Flaw {
+    CutShort,
+    Malformed,
+    NotACharacter,
+}
+
+fn decode(bytes: &[u8], encoding: Encoding) -> std::result::Result<Vec<u32>, Flaw> {
+    fn units<const N: usize>(bytes: &[u8]) -> std::result::Result<&[[u8; N]], Flaw> {
+        let (units, rest) = bytes.as_chunks();
+        if rest.is_empty() { Ok(units) } else { Err(Flaw::CutShort) }
+    }
+    let codes: Vec<u32> = match encoding {
+        Encoding::Ascii | Encoding::Latin1 | Encoding::Binary => {
+            bytes.iter().map(|&byte| byte.into()).collect()
+        }
+        Encoding::Utf8 => match str::from_utf8(bytes) {
+            Ok(text) => text.chars().map(u32::from).collect(),
+            Err(error) if error.error_len().is_none() => return Err(Flaw::CutShort),
+            // These begin a surrogate, or a code beyond Unicode.
+            Err(error) => match bytes[error.valid_up_to()..] {
+                [0xED, 0xA0..=0xBF, ..] | [0xF4, 0x90..=0xBF, ..] => {
+                    return Err(Flaw::NotACharacter);
+                }
+                _ => return Err(Flaw::Malformed),
+            },
+        },
+        Encoding::Utf16 => {
+            let units = units(bytes)?.iter().map(|&unit| u16::from_le_bytes(unit));
+            if matches!(units.clone().next_back(), Some(0xD800..=0xDBFF)) {
+                return Err(Flaw::CutShort);
+            }
+            let codes = char::decode_utf16(units).map(|decoded| decoded.map(u32::from));
+            codes.collect::<std::result::Result<_, _>>().map_err(|_| Flaw::Malformed)?
+        }
+        Encoding::Ucs2 => {
+            units(bytes)?.iter().map(|&unit| u16::from_le_bytes(unit).into()).collect()
+        }
+        Encoding::Ucs4 => units(bytes)?.iter().map(|&unit| u32::from_le_bytes(unit)).collect(),
+    };
+    let is_valid = codes.iter().all(|&code| code <= encoding.max_char() && is_character(code));
+    if is_valid { Ok(codes) } else { Err(Flaw::NotACharacter) }
+}
+
+impl Vm {
+    /// Decodes `bytes`, and throws if they are not valid in `encoding`.
+    pub(crate) fn str_from_bytes(&mut self, bytes: &[u8], encoding: Encoding) -> Result<Str> {
+        let bytes_are_characters = match encoding {
+            Encoding::Latin1 | Encoding::Binary => true,
+            Encoding::Ascii | Encoding::Utf8 => bytes.is_ascii(),
+            _ => false,
+        };
+        if bytes_are_characters {
+            return self.try_str_from_chars(Chars::Narrow(bytes), encoding);
+        }
+        match decode(bytes, encoding) {
+            Ok(codes) => self.try_str_from_chars(Chars::Wide(&codes), encoding),
+            Err(flaw) => Err(self.decoding_error(flaw, encoding)),
+        }
+    }
+
+    fn decoding_error(&mut self, flaw: Flaw, encoding: Encoding) -> Unwind {
+        let kind = match (encoding, &flaw) {
+            (Encoding::Ascii, _) => ErrorKind::InvalidStringRepresentation,
+            (Encoding::Utf8, Flaw::CutShort | Flaw::Malformed) => ErrorKind::MalformedUtf8,
+            (Encoding::Utf16, Flaw::CutShort | Flaw::Malformed) => ErrorKind::MalformedUtf16,
+            _ => ErrorKind::InvalidCharacter,
+        };
+        let problem = match flaw {
+            Flaw::CutShort => "Unaligned end in",
+            Flaw::Malformed => "Malformed",
+            Flaw::NotACharacter if encoding == Encoding::Utf16 => "Non-character in",
+            Flaw::NotACharacter => "Invalid character in",
+        };
+        self.error(kind, format!("{problem} {} string", title(encoding)))
+    }
+
+    /// Throws unless `encoding` can hold every character of `text`.
+    #[inline]
+    pub(crate) fn check_fits(&mut self, text: Str, encoding: Encoding) -> Result<()> {
+        let most = encoding.max_char();
+        if text.encoding().max_char() <= most || text.chars().iter().all(|code| code <= most) {
+            return Ok(());
+        }
+        match encoding {
+            Encoding::Ucs2 => raise!(self, ErrorKind::InvalidEncoding, "Lossy conversion to UCS-2"),
+            _ => {
+                raise!(self, ErrorKind::LossyConversion, "Lossy conversion to single byte encoding")
+            }
+        }
+    }
+
+    /// The same characters in another encoding.
+    pub(crate) fn transcode(&mut self, text: Str, encoding: Encoding) -> Result<Str> {
+        if text.is_null() || text.encoding() == encoding {
+            return Ok(text);
+        }
+        self.check_fits(text, encoding)?;
+        Ok(self.substring(text, 0..text.len(), encoding))
+    }
+}
