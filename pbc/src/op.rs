@@ -179,6 +179,11 @@ impl Op {
         matches!(self, Op::get_params | Op::get_results)
     }
 
+    /// Whether a signature and its operands follow its other inputs.
+    pub fn has_signature(self) -> bool {
+        self.info().inputs.last().is_some_and(|&(_, kind)| kind == OperandKind::Signature)
+    }
+
     /// How PIR writes this form, with types for operands: `set any, pmc[key]`.
     pub fn form(self) -> String {
         let info = self.info();

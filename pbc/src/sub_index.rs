@@ -1,7 +1,7 @@
 //! Which sub of a file a name means. The assembler binds by these rules, and listings rely on them.
 
 use crate::SubId;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use std::hash::Hash;
 
 /// The names of one sub. `N` is any type whose values are equal when their characters are.
@@ -11,17 +11,27 @@ pub struct SubNames<'a, N> {
     pub hll: N,
     pub namespace: &'a [N],
     pub multi: bool,
+    pub outer: Option<SubId>,
 }
 
 /// Where several subs share a name, the first one counts.
 pub struct SubIndex<N> {
     namespaces: HashMap<Vec<N>, usize>,
-    /// The HLL and namespace number of each sub.
-    homes: Vec<(N, usize)>,
+    homes: Vec<Home<N>>,
     by_subid: HashMap<N, SubId>,
     by_name: HashMap<N, SubId>,
     /// Each sub is entered with its HLL and without one. A multi is entered as `None`.
     callees: HashMap<(Option<N>, usize, N), Option<SubId>>,
+    lexicals: HashSet<(SubId, N)>,
+    /// The names that are lexicals anywhere, which spares most calls a walk through outer subs.
+    lexical_names: HashSet<N>,
+}
+
+/// Where a sub is.
+struct Home<N> {
+    hll: N,
+    namespace: usize,
+    outer: Option<SubId>,
 }
 
 impl<N> Default for SubIndex<N> {
@@ -32,6 +42,8 @@ impl<N> Default for SubIndex<N> {
             by_subid: HashMap::new(),
             by_name: HashMap::new(),
             callees: HashMap::new(),
+            lexicals: HashSet::new(),
+            lexical_names: HashSet::new(),
         }
     }
 }
@@ -42,7 +54,7 @@ impl<N: Copy + Eq + Hash> SubIndex<N> {
         let id = SubId(self.homes.len() as u32);
         let next = self.namespaces.len();
         let namespace = *self.namespaces.entry_ref(names.namespace).or_insert(next);
-        self.homes.push((names.hll, namespace));
+        self.homes.push(Home { hll: names.hll, namespace, outer: names.outer });
         self.by_subid.entry(names.subid).or_insert(id);
         self.by_name.entry(names.name).or_insert(id);
         for hll in [Some(names.hll), None] {
@@ -57,9 +69,23 @@ impl<N: Copy + Eq + Hash> SubIndex<N> {
         self.by_subid.get(&name).or_else(|| self.by_name.get(&name)).copied()
     }
 
-    /// The sub to which `name()` in `caller` is bound, unless a lexical has that name.
+    pub fn add_lexical(&mut self, sub: SubId, name: N) {
+        self.lexicals.insert((sub, name));
+        self.lexical_names.insert(name);
+    }
+
+    /// A sub, its outer sub, and so on.
+    pub fn scopes(&self, sub: SubId) -> impl Iterator<Item = SubId> {
+        std::iter::successors(Some(sub), |inner| self.homes[inner.0 as usize].outer)
+    }
+
+    /// The sub to which `name()` in `caller` is bound; `None` if it is looked up at each call.
     pub fn callee(&self, caller: SubId, name: N) -> Option<SubId> {
-        let (hll, namespace) = self.homes[caller.0 as usize];
-        *[Some(hll), None].into_iter().find_map(|hll| self.callees.get(&(hll, namespace, name)))?
+        let Home { hll, namespace, .. } = self.homes[caller.0 as usize];
+        let found = |hll| self.callees.get(&(hll, namespace, name));
+        let callee = (*found(Some(hll)).or_else(|| found(None))?)?;
+        let is_shadowed = self.lexical_names.contains(&name)
+            && self.scopes(caller).any(|scope| self.lexicals.contains(&(scope, name)));
+        (!is_shadowed).then_some(callee)
     }
 }

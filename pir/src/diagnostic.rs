@@ -79,7 +79,7 @@ pub fn unexpected(token: Token, wanted: &str, names: &Names) -> Box<Problem> {
         }
         Kind::Dotted(name) => {
             let message = format!("syntax error: unknown macro or directive '{text}'");
-            let directives = Directive::ALL.iter().map(|directive| directive.text());
+            let directives = Directive::TEXTS.iter().copied();
             return problem(token.place, message).suggest(&names[name], directives);
         }
         Kind::Newline => "end of line".to_owned(),

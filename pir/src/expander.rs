@@ -15,7 +15,16 @@ const INCLUDE_LIMIT: usize = 100_000;
 /// The most macro calls and includes that may be open at once.
 const DEPTH_LIMIT: usize = 200;
 /// The most tokens that all macro calls together may produce.
-const EXPANSION_LIMIT: usize = 4_000_000;
+const EXPANSION_LIMIT: usize = 10_000_000;
+/// The most tokens in a line, in a macro's body, in its arguments, or in one expansion of it.
+const RUN_LIMIT: usize = 1_000_000;
+
+fn check_run(length: usize, what: &str, at: Place) -> Checked {
+    if length > RUN_LIMIT {
+        return Err(problem(at, format!("{what} is longer than the limit of {RUN_LIMIT} tokens")));
+    }
+    Ok(())
+}
 
 enum Macro {
     Const(Kind),
@@ -98,13 +107,13 @@ impl<'h> Expander<'h> {
                 Kind::Dotted(name) if let Some(found) = self.macros.get(name) => match found {
                     &Macro::Const(kind) => {
                         line.push(Token { kind, ..token });
-                        continue;
+                        check_run(line.len(), "this line", line[0].place)
                     }
                     Macro::Block(block) => self.expand(name, token.place, &block.clone()),
                 },
                 _ => {
                     line.push(token);
-                    continue;
+                    check_run(line.len(), "this line", line[0].place)
                 }
             };
             // Every later use of a missing macro or file would be one more error.
@@ -230,7 +239,7 @@ impl<'h> Expander<'h> {
     }
 
     /// Reads the names after `(`, and gives the position of each.
-    fn parameters(&mut self) -> Checked<HashMap<Name, usize>> {
+    fn parameters(&mut self, at: Place) -> Checked<HashMap<Name, usize>> {
         let mut parameters = HashMap::new();
         let mut wants_name = true;
         loop {
@@ -238,6 +247,9 @@ impl<'h> Expander<'h> {
             match token.kind {
                 Kind::Newline => continue,
                 Kind::Mark(b')') => return Ok(parameters),
+                Kind::End => {
+                    return Err(problem(at, "End of file reached in this macro's parameters"));
+                }
                 Kind::Mark(b',') if !wants_name => {}
                 Kind::Word(name) if wants_name => {
                     if parameters.insert(name, parameters.len()).is_some() {
@@ -256,7 +268,7 @@ impl<'h> Expander<'h> {
         let mut token = self.raw();
         let mut parameters = HashMap::new();
         if token.kind == Kind::Mark(b'(') {
-            parameters = self.parameters()?;
+            parameters = self.parameters(at)?;
             token = self.raw();
         }
         let mut tokens = Vec::new();
@@ -269,6 +281,7 @@ impl<'h> Expander<'h> {
                 ));
             }
             tokens.push(token);
+            check_run(tokens.len(), "this macro", at)?;
             token = self.raw();
         }
         // A body may continue the caller's line; an empty one stands for a line break.
@@ -322,8 +335,10 @@ impl<'h> Expander<'h> {
     fn arguments(&mut self, at: Place) -> Checked<Vec<Vec<Token>>> {
         let mut arguments = Vec::new();
         let mut argument = Vec::new();
-        let (mut braces, mut parentheses) = (0usize, 0usize);
+        let (mut braces, mut parentheses, mut length) = (0usize, 0usize, 0);
         loop {
+            length += 1;
+            check_run(length, "this macro call", at)?;
             let token = self.raw();
             match token.kind {
                 Kind::End => {
@@ -386,6 +401,7 @@ impl<'h> Expander<'h> {
                     1 + unique.len() / size_of::<Token>()
                 }
             };
+            check_run(tokens.len(), "the expansion of this macro", at)?;
             if self.tokens_expanded > EXPANSION_LIMIT {
                 let message = format!("macros expand past the limit of {EXPANSION_LIMIT} tokens");
                 return Err(problem(at, message));

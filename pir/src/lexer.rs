@@ -62,6 +62,14 @@ fn ascii(bytes: &[u8]) -> &str {
     std::str::from_utf8(bytes).expect("only ASCII bytes were taken")
 }
 
+/// The `utf8` of `utf8:"text"`, if such a string starts at `from`.
+fn encoding_prefix(text: &[u8], from: usize) -> Option<&str> {
+    let latin1 = Encoding::Latin1.name().as_bytes();
+    let is_latin1 = text[from..].starts_with(latin1);
+    let end = if is_latin1 { from + latin1.len() } else { skip(text, from, continues_word) };
+    text[end..].starts_with(b":\"").then(|| ascii(&text[from..end]))
+}
+
 /// The type of a register such as `I0`.
 pub fn register_type(word: &[u8]) -> Option<Type> {
     let (&letter, number) = word.split_first()?;
@@ -127,7 +135,7 @@ impl Lexer {
             b'+' | b'-' if second == b'.' && byte(text, start + 2).is_ascii_digit() => {
                 return self.number(text);
             }
-            b'.' if starts_word(second) => {
+            b'.' if starts_word(second) && encoding_prefix(text, start + 1).is_none() => {
                 let word = self.take_word(text, start + 1);
                 Directive::from_text(word)
                     .map_or_else(|| Kind::Dotted(names.intern(ascii(word))), Kind::Directive)
@@ -175,13 +183,11 @@ impl Lexer {
     fn word(&mut self, text: &[u8], names: &mut Names) -> Lexed {
         let start = self.at;
         let word = self.take_word(text, start);
-        let latin1 = Encoding::Latin1.name().as_bytes();
-        let is_latin1 = byte(text, self.at) == b'-' && text[start..].starts_with(latin1);
-        let prefix_end = if is_latin1 { start + latin1.len() } else { self.at };
-        if text[prefix_end..].starts_with(b":\"") {
-            let prefix = ascii(&text[start..prefix_end]);
+        if matches!(byte(text, self.at), b':' | b'-')
+            && let Some(prefix) = encoding_prefix(text, start)
+        {
             let encoding = Encoding::from_name(prefix);
-            self.at = prefix_end + 1;
+            self.at = start + prefix.len() + 1;
             let string = self.string(text, encoding.unwrap_or(Encoding::Utf8), names);
             return encoding
                 .map_or_else(|| Err(format!("encoding '{prefix}' not found")), |_| string);
@@ -265,7 +271,7 @@ impl Lexer {
     fn heredoc(&mut self, text: &[u8], names: &mut Names) -> Lexed {
         self.at += 2;
         let (terminator, escapes) = self.quoted(text)?;
-        let nested = self.after_heredoc.is_some();
+
         let (mut next, mut skipped) =
             self.after_heredoc.unwrap_or_else(|| (line_at(text, self.at).1, 0));
         let mut body = Vec::new();
@@ -284,9 +290,6 @@ impl Lexer {
         if !closed {
             let terminator = terminator.escape_ascii();
             return Err(format!("the heredoc never ends: no line is exactly '{terminator}'"));
-        }
-        if nested {
-            return Err("nested heredoc not supported: a line can have only one".into());
         }
         let chars = names.intern(&string_literal::decode(&body, Encoding::Ascii, escapes)?);
         Ok(Kind::Str(Quoted { encoding: Encoding::Ascii, chars }))

@@ -57,10 +57,10 @@ macro_rules! spelled {
         }
 
         impl $name {
-            pub const ALL: &[$name] = &[$($name::$variant,)*];
+            pub const TEXTS: &[&str] = &[$($text,)*];
 
             pub fn text(self) -> &'static str {
-                [$($text,)*][self as usize]
+                Self::TEXTS[self as usize]
             }
 
             pub fn from_text(text: &[u8]) -> Option<$name> {

@@ -13,17 +13,21 @@ use conure_pbc::{
 use hashbrown::HashSet;
 use std::ops::Range;
 
+/// The most instructions of earlier subs that all `:immediate` subs together may need. A sub's
+/// header counts as `HEADER_COST` instructions, and each byte of its result as one.
+const REPEAT_LIMIT: usize = 20_000_000;
+const HEADER_COST: usize = 16;
+
 #[derive(Default)]
 pub(super) struct Binder {
     pub index: SubIndex<Name>,
     mentions: Vec<Mention>,
     /// The mentions of each finished sub.
     ranges: Vec<Range<usize>>,
-    lexicals: HashSet<(SubId, Name)>,
-    /// The names that are lexicals anywhere, which spares most calls a walk through outer subs.
-    lexical_names: HashSet<Name>,
     /// How many subs the host has been given.
     subs_shown: u32,
+    /// How much it has been given again, as [`REPEAT_LIMIT`] counts it.
+    repeated: usize,
 }
 
 /// An instruction that names a sub.
@@ -49,15 +53,11 @@ impl Binder {
         self.mentions.push(Mention { at, name, usage: Usage::Call });
     }
 
-    fn resolve(&self, subs: &[Sub], within: SubId, mention: Mention) -> Option<SubId> {
-        if mention.usage == Usage::LoadConstant {
-            return self.index.named(mention.name);
+    fn resolve(&self, within: SubId, mention: Mention) -> Option<SubId> {
+        match mention.usage {
+            Usage::LoadConstant => self.index.named(mention.name),
+            Usage::Call | Usage::LoadCallee => self.index.callee(within, mention.name),
         }
-        let callee = self.index.callee(within, mention.name)?;
-        let mut scopes = std::iter::successors(Some(within), |id| subs[id.0 as usize].outer);
-        let is_shadowed = self.lexical_names.contains(&mention.name)
-            && scopes.any(|scope| self.lexicals.contains(&(scope, mention.name)));
-        (!is_shadowed).then_some(callee)
     }
 }
 
@@ -81,8 +81,7 @@ impl Assembler<'_> {
         let id = SubId(self.subs.len() as u32);
         let binder = &mut self.binder;
         binder.ranges.push(binder.ranges.last().map_or(0, |last| last.end)..binder.mentions.len());
-        binder.lexicals.extend(self.scope.lexicals.names().map(|name| (id, name)));
-        binder.lexical_names.extend(self.scope.lexicals.names());
+        self.scope.lexicals.names().for_each(|name| binder.index.add_lexical(id, name));
         let runs_now = sub.flags.immediate && self.input.problems.is_empty();
         self.subs.push(sub);
         if runs_now && let Err(problem) = self.run_immediate(id, header) {
@@ -93,7 +92,7 @@ impl Assembler<'_> {
     /// Binds what can be bound in one sub, and passes each target to `found`.
     fn bind(&mut self, id: SubId, mut found: impl FnMut(SubId)) {
         for &mention in &self.binder.mentions[self.binder.ranges[id.0 as usize].clone()] {
-            let Some(target) = self.binder.resolve(&self.subs, id, mention) else { continue };
+            let Some(target) = self.binder.resolve(id, mention) else { continue };
             found(target);
             let constant = Operand::Constant(self.pool.add(&Constant::Sub(target)));
             let code = &mut self.subs[id.0 as usize].code;
@@ -128,6 +127,16 @@ impl Assembler<'_> {
             visited += 1;
         }
         chosen.sort_unstable();
+        for sub in chosen[..repeated.len()].iter().map(|id| &self.subs[id.0 as usize]) {
+            self.binder.repeated +=
+                HEADER_COST + sub.code.len() + sub.result.as_ref().map_or(0, Vec::len);
+        }
+        if self.binder.repeated > REPEAT_LIMIT {
+            let message = format!(
+                ":immediate subs use more earlier code than the limit of {REPEAT_LIMIT} instructions"
+            );
+            return Err(problem(header, message));
+        }
 
         let mut module = extract(self.pool.constants(), &self.subs, &chosen);
         for sub in &mut module.subs[..repeated.len()] {

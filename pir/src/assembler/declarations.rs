@@ -115,6 +115,10 @@ impl Assembler<'_> {
         let value = match (ty, self.value()?) {
             (Type::Num, Value::Int(int)) => Value::Num(int as f64),
             (Type::Int, Value::Num(num)) => Value::Int(num as i64),
+            (Type::Str, Value::Int(int)) => {
+                let digits = self.input.names.intern(&int.to_string());
+                Value::Str(self.quote(digits))
+            }
             (_, value) if value.ty() == ty && !matches!(value, Value::Register(_)) => value,
             _ => {
                 let message = format!("wrong .const value for the type {}", ty.keyword());

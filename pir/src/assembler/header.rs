@@ -8,6 +8,9 @@ use crate::sources::Place;
 use crate::token::{Kind, Quoted};
 use conure_pbc::{Annotation, Code, ConstantId, MultiType, Sub, SubFlags, SubId, SubNames, Type};
 
+/// The longest chain of `:outer` subs.
+const NESTING_LIMIT: usize = 1000;
+
 const FLAGS: &str = "main load init immediate postcomp anon lex method vtable multi outer subid \
     nsentry instanceof tag";
 
@@ -141,17 +144,23 @@ impl Assembler<'_> {
         let place = self.place();
         let name = self.sub_name()?.chars;
         self.expect(b')')?;
-        self.binder.index.named(name).ok_or_else(|| {
+        let outer = self.binder.index.named(name).ok_or_else(|| {
             problem(place, format!("Undefined :outer sub '{}'.", self.text(name)))
                 .help("an outer sub must come earlier in the same file")
-        })
+        })?;
+        if self.binder.index.scopes(outer).count() == NESTING_LIMIT {
+            return Err(problem(
+                place,
+                format!("subs nest deeper than the limit of {NESTING_LIMIT}"),
+            ));
+        }
+        Ok(outer)
     }
 
     fn multi_type(&mut self) -> Checked<MultiType> {
         let place = self.place();
         if self.peek() == Kind::Mark(b'[') {
-            let parts = self.constant_key_parts(place)?;
-            return Ok(MultiType::Class(parts));
+            return self.class_key(place).map(MultiType::Class);
         }
         if let Some(ty) = self.eat_type() {
             return Ok(MultiType::Native(ty));
@@ -163,7 +172,7 @@ impl Assembler<'_> {
         })
     }
 
-    fn constant_key_parts(&mut self, place: Place) -> Checked<ConstantId> {
+    fn class_key(&mut self, place: Place) -> Checked<ConstantId> {
         let parts: Vec<Item> =
             self.path()?.into_iter().map(|part| Item::plain(Value::Str(part), place)).collect();
         let key = self.constant_key(&parts).filter(|_| !parts.is_empty());
@@ -189,6 +198,7 @@ impl Assembler<'_> {
             hll: self.hll,
             namespace: &path,
             multi: header.multi.is_some(),
+            outer: header.outer,
         });
         let in_force = self.annotations.entries().iter();
         let annotations =

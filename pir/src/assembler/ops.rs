@@ -30,15 +30,20 @@ fn unsupported_feature(mnemonic: &str) -> Option<&'static str> {
     })
 }
 
-/// Whether PIR can name this op directly. Those with a signature have syntax of their own.
-fn is_plain(op: Op) -> bool {
-    op.info().inputs.last().is_none_or(|&(_, kind)| kind != OperandKind::Signature)
-}
-
 /// The op that takes a string of flags, if `mnemonic` names one.
 fn flagged_op(mnemonic: &str) -> Option<Op> {
     let ops = [Op::set_args, Op::get_params, Op::set_returns, Op::get_results];
     ops.into_iter().find(|op| op.info().mnemonic == mnemonic)
+}
+
+/// `set` for `set_i_ic`: a mnemonic may be followed by a code for the type of each operand.
+fn without_type_codes(mut word: &str) -> &str {
+    while let Some((rest, code)) = word.rsplit_once('_')
+        && matches!(code.strip_suffix('c').unwrap_or(code), "i" | "n" | "s" | "p" | "k" | "ki")
+    {
+        word = rest;
+    }
+    word
 }
 
 /// With this many operands, an op on a native register reads the register that it writes.
@@ -98,9 +103,11 @@ impl Assembler<'_> {
     /// The table is searched once for each mnemonic in use, so starting up costs nothing.
     fn forms(&mut self, mnemonic: Name) -> &[Op] {
         if self.forms.get(mnemonic).is_none() {
-            let text = self.text(mnemonic);
-            let ops =
-                Op::ALL.iter().copied().filter(|&op| op.info().mnemonic == text && is_plain(op));
+            let text = without_type_codes(self.text(mnemonic));
+            let ops = Op::ALL
+                .iter()
+                .copied()
+                .filter(|&op| op.info().mnemonic == text && !op.has_signature());
             self.forms.insert(mnemonic, ops.collect());
         }
         self.forms.get(mnemonic).map_or(&[], Vec::as_slice)
@@ -166,7 +173,7 @@ impl Assembler<'_> {
         if self.try_forms(mnemonic, arguments)? {
             return Ok(());
         }
-        let text = self.text(mnemonic);
+        let text = without_type_codes(self.text(mnemonic));
         let is_native = |at| matches!(arguments.get(at), Some(Argument::Value(value)) if value.ty() != Type::Pmc);
         let emitted = match (mirrored(text), arguments) {
             (Some((mirror, first)), &[a, b, c]) if is_native(first) && is_native(first + 1) => {
@@ -180,9 +187,21 @@ impl Assembler<'_> {
             {
                 self.try_forms(mnemonic, &[first, first, last][..=arguments.len()])?
             }
+            (_, &[high, low, handle]) if text == "tell" => {
+                self.tell_in_halves(high, low, handle)?
+            }
             _ => false,
         };
         if emitted { Ok(()) } else { Err(self.no_form(mnemonic, arguments, place)) }
+    }
+
+    /// `tell high, low, handle` is the one op with two results.
+    fn tell_in_halves(&mut self, high: Argument, low: Argument, handle: Argument) -> Checked<bool> {
+        let [tell, shr, band] = ["tell", "shr", "band"].map(|word| self.input.names.intern(word));
+        let int = |value| Argument::Value(Value::Int(value));
+        Ok(self.try_forms(tell, &[low, handle])?
+            && self.try_forms(shr, &[high, low, int(32)])?
+            && self.try_forms(band, &[low, low, int(0xFFFF_FFFF)])?)
     }
 
     /// Emits the first form that fits exactly, or else the first that fits with ints made nums.
@@ -237,14 +256,15 @@ impl Assembler<'_> {
         if self.lookup(mnemonic).is_some() {
             return self.expected("an operator, or the end of the line");
         }
-        let ops =
-            Op::ALL.iter().filter(|&&op| is_plain(op) || flagged_op(op.info().mnemonic).is_some());
+        let ops = Op::ALL
+            .iter()
+            .filter(|&&op| !op.has_signature() || flagged_op(op.info().mnemonic).is_some());
         let known = ops.map(|op| op.info().mnemonic).chain(["goto"]);
         problem(place, format!("syntax error: unknown op '{text}'")).suggest(text, known)
     }
 
     fn no_form(&mut self, mnemonic: Name, arguments: &[Argument], place: Place) -> Box<Problem> {
-        let mut forms = self.forms(mnemonic).to_vec();
+        let forms = self.forms(mnemonic).to_vec();
         let takes_label = |op: &Op| {
             op.info().outcome == Outcome::Branch
                 || op.info().inputs.iter().any(|&(_, kind)| kind == OperandKind::Label)
@@ -269,7 +289,7 @@ impl Assembler<'_> {
         }
 
         let text = self.text(mnemonic).to_owned();
-        let mut listed: Vec<String> = forms.drain(..).map(Op::form).collect();
+        let mut listed: Vec<String> = forms.into_iter().map(Op::form).collect();
         if let Some((mirror, _)) = mirrored(&text) {
             let native = Op::ALL.iter().filter(|op| {
                 op.info().mnemonic == mirror && op.info().inputs[0].1 != OperandKind::Pmc

@@ -93,7 +93,7 @@ impl Assembler<'_> {
         self.advance();
         let choose = |(when_true, when_false)| if wanted { when_true } else { when_false };
         let tests_null = self.eat_word("null");
-        let left = Argument::Value(self.value()?);
+        let left = Argument::Value(self.value_or_key()?);
         if !tests_null
             && let Kind::Operator(operator) = self.peek()
             && let Some(branches) = operator.branches()
