@@ -64,6 +64,8 @@ pub struct SubFlags {
     pub lex: bool,
     /// It contains a `yield`, so it is a Coroutine.
     pub coroutine: bool,
+    /// Its `:outer` is the sub that compiled it at run time, which the VM must fill in.
+    pub outer_is_compiler: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -44,4 +44,10 @@ pub trait Host {
     /// module has every sub so far. Earlier subs that the new ones refer to are repeated in it as
     /// anonymous subs. Once an error has been found, no sub is run.
     fn run_immediate(&mut self, module: Verified, sub: SubId) -> Result<Option<Vec<u8>>, String>;
+
+    /// Whether a running sub with this subid asked for the assembly. If so, `:outer` may name it,
+    /// which sets [`conure_pbc::SubFlags::outer_is_compiler`].
+    fn is_compiling_sub(&mut self, _subid: &str) -> bool {
+        false
+    }
 }

@@ -201,7 +201,10 @@ impl Writer<'_> {
 
     fn plain(&mut self, instruction: Instruction) -> String {
         let info = instruction.op.info();
-        let operands: Vec<Operand> = instruction.operands().collect();
+        let mut operands: Vec<Operand> = instruction.operands().collect();
+        if matches!(instruction.op, Op::inc_int | Op::inc_num | Op::dec_int | Op::dec_num) {
+            operands.dedup();
+        }
         if let (Op::set_pmc, &[result, constant]) = (instruction.op, &operands[..])
             && let Some((ty, text)) = self.declared_constant(constant)
         {

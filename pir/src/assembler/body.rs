@@ -10,8 +10,8 @@ use conure_pbc::{ConstantId, Line, Op, Operand, Position, Register, Sub, Type};
 pub(super) struct OpenSub {
     pub sub: Sub,
     pub header: Place,
-    /// `self`, in a method.
-    pub invocant: Option<Item>,
+    /// Whether this is a method in which no `.param` has been read yet.
+    pub has_implicit_self: bool,
     /// A run of `.param`s becomes one `get_params` when the next instruction or label comes.
     pub params: Vec<Item>,
     pub block: Option<Block>,

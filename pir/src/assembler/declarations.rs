@@ -69,9 +69,11 @@ impl Assembler<'_> {
         let (name, register) = self.new_variable(ty)?;
         let param =
             self.flagged(Value::Register(register), place, Direction::Received, Some(name))?;
+        let is_self = self.text(name) == "self";
         let body = self.body();
-        if body.params.is_empty() {
-            body.params.extend(body.invocant);
+        // A method may spell out the parameter that it would otherwise be given.
+        if std::mem::take(&mut body.has_implicit_self) && is_self {
+            body.params.clear();
         }
         body.params.push(param);
         Ok(())

@@ -118,7 +118,10 @@ impl Assembler<'_> {
                 "nsentry" => header.nsentry = Some(self.string_in_parentheses()?),
                 "subid" => header.subid = self.string_in_parentheses()?,
                 "instanceof" => header.instance_of = self.string_in_parentheses()?,
-                "outer" => header.outer = Some(self.outer()?),
+                "outer" => {
+                    header.outer = self.outer()?;
+                    header.flags.outer_is_compiler = header.outer.is_none();
+                }
                 "tag" => {
                     self.expect(b'(')?;
                     self.list(b',', b')', |this| {
@@ -139,22 +142,26 @@ impl Assembler<'_> {
         Ok(())
     }
 
-    fn outer(&mut self) -> Checked<SubId> {
+    /// `None` is the running sub that asked for this assembly.
+    fn outer(&mut self) -> Checked<Option<SubId>> {
         self.expect(b'(')?;
         let place = self.place();
         let name = self.sub_name()?.chars;
         self.expect(b')')?;
-        let outer = self.binder.index.named(name).ok_or_else(|| {
-            problem(place, format!("Undefined :outer sub '{}'.", self.text(name)))
-                .help("an outer sub must come earlier in the same file")
-        })?;
+        let Some(outer) = self.binder.index.named(name) else {
+            if self.input.host.is_compiling_sub(&self.input.names[name]) {
+                return Ok(None);
+            }
+            return Err(problem(place, format!("Undefined :outer sub '{}'.", self.text(name)))
+                .help("an outer sub must come earlier in the same file"));
+        };
         if self.binder.index.scopes(outer).count() == NESTING_LIMIT {
             return Err(problem(
                 place,
                 format!("subs nest deeper than the limit of {NESTING_LIMIT}"),
             ));
         }
-        Ok(outer)
+        Ok(Some(outer))
     }
 
     fn multi_type(&mut self) -> Checked<MultiType> {
@@ -225,14 +232,20 @@ impl Assembler<'_> {
             variables: Vec::new(),
         };
         let (header, params) = (self.statement, self.new_items());
-        self.open =
-            Some(OpenSub { sub, header, invocant: None, params, block: None, reachable: true });
+        self.open = Some(OpenSub {
+            sub,
+            header,
+            has_implicit_self: false,
+            params,
+            block: None,
+            reachable: true,
+        });
 
         if has_self && self.syntax == Syntax::Pir {
             let name = self.input.names.intern("self");
             let invocant =
                 Item::plain(Value::Register(self.declare(name, Type::Pmc, header)?), header);
-            self.body().invocant = Some(invocant);
+            self.body().has_implicit_self = true;
             self.body().params.push(invocant);
         }
         match vtable.map(|entry| self.text(entry.chars)) {

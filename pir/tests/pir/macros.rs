@@ -7,7 +7,7 @@ const LOOP: &str = ".macro Loop(test, body)\n.label $top:\n.body\nif .test goto 
 fn arguments_in_braces_span_lines_and_labels_are_unique() {
     assert_eq!(
         code(&format!("{LOOP}.Loop($I0 < 3, {{\n.Loop($I1, {{ f(1, 2) }})\ninc $I0\n}})")),
-        "L0: | \"f\"(1, 2) | if $I0, L0 | inc $I1, $I1 | lt $I1, 3, L0"
+        "L0: | \"f\"(1, 2) | if $I0, L0 | inc $I1 | lt $I1, 3, L0"
     );
 }
 

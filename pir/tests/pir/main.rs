@@ -21,6 +21,10 @@ impl Host for TestHost {
         Ok(source(name, text))
     }
 
+    fn is_compiling_sub(&mut self, subid: &str) -> bool {
+        subid == "running"
+    }
+
     fn run_immediate(&mut self, module: Verified, sub: SubId) -> Result<Option<Vec<u8>>, String> {
         let name = module.text(module.sub(sub).name).to_owned();
         self.runs.push((module, sub));

@@ -13,7 +13,7 @@ fn operators_become_ops() {
         ("$I7 = $I9 + 1", "add $I0, $I1, 1"),
         ("$I0 >>>= 2", "lsr $I0, $I0, 2"),
         ("$I0 //= 2", "fdiv $I0, $I0, 2"),
-        ("inc $I0", "inc $I0, $I0"),
+        ("inc $I0", "inc $I0"),
         ("$P0 += 1", "add $P0, 1"),
         ("$P0 = $P0 + 1", "add $P0, $P0, 1"),
         ("$S0 .= 'a'", "concat $S0, $S0, \"a\""),

@@ -52,6 +52,12 @@ fn a_sub_constant_is_found_by_subid_then_name_then_at_run_time() {
 }
 
 #[test]
+fn an_outer_sub_may_be_the_one_that_is_compiling() {
+    let sub = &assemble(".sub f :outer(running)\n.end").subs[0];
+    assert_eq!((sub.outer, sub.flags.outer_is_compiler), (None, true));
+}
+
+#[test]
 fn flags_decide_what_the_namespace_lists() {
     for (flags, entry) in [
         ("", Some("name")),
@@ -76,6 +82,14 @@ fn each_run_of_params_is_one_get_params() {
     );
     let method = assemble(".sub m :method\nagain: goto again\n.end");
     assert_eq!(brief(&method), ".sub \"m\" :method(\"m\") | L1: | branch L1 | .end");
+}
+
+#[test]
+fn a_method_receives_its_invocant_once() {
+    let implicit = brief(&assemble(".sub m :method\n.param int a\n.yield ()\n.param int b\n.end"));
+    let explicit = ".sub m :method\n.param pmc self\n.param int a\n.yield ()\n.param int b\n.end";
+    assert_eq!(brief(&assemble(explicit)), implicit);
+    assert!(implicit.contains(".yield () | get_params \"(0x0)\", b"), "{implicit}");
 }
 
 #[test]
