@@ -102,6 +102,7 @@ impl<'a, F: Fn(SubId) -> SubId> Copier<'a, F> {
             name: copy(sub.name),
             subid: copy(sub.subid),
             hll: copy(sub.hll),
+            hll_name: copy(sub.hll_name),
             namespace: each(&sub.namespace, |&id| copy(id)),
             flags: sub.flags,
             tags: each(&sub.tags, |&id| copy(id)),

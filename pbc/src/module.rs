@@ -20,6 +20,8 @@ pub struct Sub {
     pub subid: ConstantId,
     /// The `.HLL` in force, in lower case; `parrot` by default.
     pub hll: ConstantId,
+    /// The same as it was written, which is what a context's `current_hll` reports.
+    pub hll_name: ConstantId,
     /// The `.namespace` in force, below the HLL's root.
     pub namespace: Vec<ConstantId>,
     pub flags: SubFlags,

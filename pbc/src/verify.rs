@@ -121,7 +121,7 @@ impl Verifier<'_> {
 
     fn header(&self, index: usize, sub: &Sub) -> Check {
         let optional_names = [sub.method, sub.vtable, sub.nsentry, sub.instance_of];
-        [sub.name, sub.subid, sub.hll]
+        [sub.name, sub.subid, sub.hll, sub.hll_name]
             .iter()
             .chain(&sub.namespace)
             .chain(&sub.tags)

@@ -27,9 +27,9 @@ pub fn disassemble(module: &Module) -> String {
     let (mut hll, mut namespace) = ("parrot", &[][..]);
     for (id, sub) in module.subs.iter().enumerate() {
         text.push('\n');
-        if module.text(sub.hll) != hll {
-            (hll, namespace) = (module.text(sub.hll), &[]);
-            text += &format!(".HLL {}\n", listing.literal(sub.hll));
+        if module.text(sub.hll_name) != hll {
+            (hll, namespace) = (module.text(sub.hll_name), &[]);
+            text += &format!(".HLL {}\n", listing.literal(sub.hll_name));
         }
         if sub.namespace != namespace {
             namespace = &sub.namespace;

@@ -230,8 +230,8 @@ impl Assembler<'_> {
 
     pub(super) fn hll_directive(&mut self) -> Checked {
         self.between_subs()?;
-        let name = self.string()?.chars;
-        self.hll = self.input.names.intern(&self.text(name).to_lowercase());
+        self.hll_name = self.string()?.chars;
+        self.hll = self.input.names.intern(&self.text(self.hll_name).to_lowercase());
         self.namespace.clear();
         Ok(())
     }

@@ -214,6 +214,7 @@ impl Assembler<'_> {
             name: self.string_constant(name),
             subid: self.string_constant(subid),
             hll: self.name_constant(self.hll),
+            hll_name: self.name_constant(self.hll_name),
             namespace: (0..path.len()).map(|at| self.string_constant(self.namespace[at])).collect(),
             flags: header.flags,
             tags: header.tags,

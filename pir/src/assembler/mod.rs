@@ -27,9 +27,11 @@ pub fn assemble(
     host: &mut dyn Host,
 ) -> Result<Verified, Diagnostics> {
     let mut input = Expander::new(source, syntax, host);
+    let hll = input.names.intern("parrot");
     let mut assembler = Assembler {
         syntax,
-        hll: input.names.intern("parrot"),
+        hll,
+        hll_name: hll,
         input,
         line: Vec::new(),
         at: 0,
@@ -73,7 +75,9 @@ struct Assembler<'h> {
     subs: Vec<Sub>,
     binder: binding::Binder,
 
+    /// The `.HLL` in lower case, and as it was written.
     hll: Name,
+    hll_name: Name,
     namespace: Vec<Quoted>,
     /// Constants that every later sub can use.
     globals: NameMap<Value>,

@@ -58,6 +58,16 @@ fn an_outer_sub_may_be_the_one_that_is_compiling() {
 }
 
 #[test]
+fn an_hll_keeps_its_spelling_and_resets_the_namespace() {
+    let module = assemble(".namespace ['A']\n.HLL 'Tcl'\n.sub f\n.end");
+    let sub = &module.subs[0];
+    assert_eq!(
+        (module.text(sub.hll), module.text(sub.hll_name), sub.namespace.len()),
+        ("tcl", "Tcl", 0)
+    );
+}
+
+#[test]
 fn flags_decide_what_the_namespace_lists() {
     for (flags, entry) in [
         ("", Some("name")),
