@@ -10,6 +10,8 @@ pub enum Error {
     Exception { message: String, backtrace: Vec<String> },
     /// The program asked to end, with this status.
     Exit(i64),
+    /// A file could not be read, assembled or verified. The text is a whole report.
+    Refused(String),
 }
 
 impl std::fmt::Display for Error {
@@ -19,6 +21,7 @@ impl std::fmt::Display for Error {
                 formatter.write_str(message)?;
                 backtrace.iter().try_for_each(|line| write!(formatter, "\n{line}"))
             }
+            Error::Refused(report) => formatter.write_str(report),
             Error::Exit(status) => write!(formatter, "the program exited with status {status}"),
         }
     }

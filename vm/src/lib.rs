@@ -6,6 +6,7 @@ mod code;
 mod constants;
 mod error;
 mod heap;
+mod load;
 mod ops;
 mod pending;
 mod pmc;
@@ -15,6 +16,7 @@ mod value;
 mod vm;
 
 pub use error::Error;
+pub use load::{Format, Module, Program};
 pub use vm::{Options, Vm};
 
 /// What nearly every op and built-in type needs.

@@ -72,7 +72,7 @@ impl Vm {
 
 /// A linked module.
 pub(crate) struct Unit {
-    pub module: std::sync::Arc<conure_pbc::Module>,
+    pub module: std::sync::Arc<conure_pbc::Verified>,
     /// The Sub PMC of each sub of the module.
     pub subs: Vec<Pmc>,
 }
@@ -80,7 +80,7 @@ impl_trace!(Unit { subs } ignoring { module });
 
 impl Vm {
     /// Makes a module's Sub PMCs and installs them in their namespaces. Runs none of them.
-    pub(crate) fn link(&mut self, module: std::sync::Arc<conure_pbc::Module>) -> Result<Gc<Unit>> {
+    pub(crate) fn link(&mut self, module: std::sync::Arc<conure_pbc::Verified>) -> Result<Gc<Unit>> {
         missing(self, "link")
     }
 

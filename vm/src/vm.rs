@@ -25,6 +25,9 @@ pub struct Options {
     pub include_paths: Vec<PathBuf>,
     /// Folders searched by `load_bytecode` and `load_language`, first to last.
     pub library_paths: Vec<PathBuf>,
+    /// A folder laid out by `conure setup`. Its libraries are searched after the paths above, and
+    /// the configuration hash points build scripts at its tools.
+    pub prefix: Option<PathBuf>,
 }
 
 impl Default for Options {
@@ -37,6 +40,7 @@ impl Default for Options {
             max_depth: 1000,
             include_paths: Vec::new(),
             library_paths: Vec::new(),
+            prefix: None,
         }
     }
 }

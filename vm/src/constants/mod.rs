@@ -1,8 +1,24 @@
 //! Numbers that PIR knows by name. The built-in `.pasm` includes come from these definitions.
 
 mod exceptions;
+mod interpreter;
+mod unused;
 
 pub(crate) use exceptions::{Check, ErrorKind, Severity};
+pub(crate) use interpreter::{InterpreterGlobal, InterpreterInfo, SearchList, Warning};
+
+/// A file's name and its constants.
+type Include = (&'static str, &'static [(&'static str, i64)]);
+
+const GROUPS: &[&[Include]] = &[exceptions::INCLUDES, interpreter::INCLUDES, unused::INCLUDES];
+
+/// The text of the built-in include with this name.
+pub(crate) fn built_in_include(file: &str) -> Option<String> {
+    let mut parts = GROUPS.iter().copied().flatten().filter(|(name, _)| *name == file).peekable();
+    parts.peek()?;
+    let constants = parts.flat_map(|(_, constants)| *constants);
+    Some(constants.map(|(name, value)| format!(".macro_const {name} {value}\n")).collect())
+}
 
 /// Defines enums whose variants each have a name in an include file, and a value.
 macro_rules! constants {
@@ -23,7 +39,7 @@ macro_rules! constants {
             }
         )*
 
-        pub(super) const INCLUDES: &[(&str, &[(&str, i64)])] =
+        pub(super) const INCLUDES: &[$crate::constants::Include] =
             &[$(($file, &[$((stringify!($name), $enum::$variant as i64)),*])),*];
     };
 }

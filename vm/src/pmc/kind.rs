@@ -98,9 +98,9 @@ kinds! {
     ParrotInterpreter => crate::pending::Missing,
 
     // Loading
-    PackfileView => crate::pending::Missing,
-    IMCCompiler => crate::pending::Missing,
-    ParrotLibrary => crate::pending::Missing,
+    PackfileView => loading::PackfileView,
+    IMCCompiler => loading::IMCCompiler,
+    ParrotLibrary => loading::ParrotLibrary,
 
     // System
     Handle => crate::pending::Missing,
