@@ -8,7 +8,7 @@ use crate::{
     verify,
 };
 use serde::{Deserialize, Serialize};
-use std::{fmt, io, io::Write, path::Path};
+use std::{fmt, io, io::Write, os::unix::fs::OpenOptionsExt, path::Path};
 
 /// The version that this build writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 1;
@@ -191,16 +191,21 @@ fn serialize(value: impl Serialize) -> Vec<u8> {
 
 /// Writes the module to `path`, which holds either its old content or all of the new.
 pub fn write_file(path: impl AsRef<Path>, module: &Module) -> io::Result<()> {
-    let bytes = encode(module);
+    replace_file(path.as_ref(), &encode(module), false)
+}
+
+/// Writes `bytes` to `path`, which holds either its old content or all of the new.
+pub fn replace_file(path: &Path, bytes: &[u8], is_executable: bool) -> io::Result<()> {
     // A link is followed and a device is written to, so that renaming replaces neither.
-    let path = path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().to_owned());
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return std::fs::write(path, bytes);
     }
+    let mut options = std::fs::File::options();
+    options.write(true).create_new(true).mode(if is_executable { 0o777 } else { 0o666 });
     let directory = path.parent().unwrap_or(Path::new(""));
-    let mut file =
-        tempfile::Builder::new().make_in(directory, |path| std::fs::File::create_new(path))?;
-    file.as_file_mut().write_all(&bytes)?;
+    let mut file = tempfile::Builder::new().make_in(directory, |path| options.open(path))?;
+    file.as_file_mut().write_all(bytes)?;
     file.persist(path)?;
     Ok(())
 }

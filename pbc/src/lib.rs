@@ -19,7 +19,7 @@ mod verify;
 pub use code::{Code, Instruction, Operand, Position, Register, Type};
 pub use constant::{Constant, ConstantId, Encoding, KeyPart, Text};
 pub use disassemble::disassemble;
-pub use file::{FORMAT_VERSION, FileError, decode, encode, is_bytecode, write_file};
+pub use file::{FORMAT_VERSION, FileError, decode, encode, is_bytecode, replace_file, write_file};
 pub use merge::{extract, merge};
 pub use module::{Annotation, Lexical, Line, Module, MultiType, Sub, SubFlags, SubId, Variable};
 pub use op::{Effect, Op, OpInfo, OperandKind, Outcome};

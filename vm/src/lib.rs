@@ -15,6 +15,7 @@ mod types;
 mod value;
 mod vm;
 
+pub use conure_pbc::replace_file;
 pub use error::Error;
 pub use load::{Format, Module, Program};
 pub use vm::{Options, Vm};

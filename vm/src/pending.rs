@@ -80,7 +80,10 @@ impl_trace!(Unit { subs } ignoring { module });
 
 impl Vm {
     /// Makes a module's Sub PMCs and installs them in their namespaces. Runs none of them.
-    pub(crate) fn link(&mut self, module: std::sync::Arc<conure_pbc::Verified>) -> Result<Gc<Unit>> {
+    pub(crate) fn link(
+        &mut self,
+        module: std::sync::Arc<conure_pbc::Verified>,
+    ) -> Result<Gc<Unit>> {
         missing(self, "link")
     }
 
@@ -241,6 +244,15 @@ impl Vm {
     /// The parts of a Key; `None` for any other PMC.
     pub(crate) fn key_parts(&self, key: Pmc) -> Option<Vec<Value>> {
         None
+    }
+}
+
+// ---- Freezing
+
+impl Vm {
+    /// The image of everything that `root` reaches.
+    pub(crate) fn freeze(&mut self, root: Pmc) -> Result<Vec<u8>> {
+        missing(self, "freeze")
     }
 }
 

@@ -17,6 +17,10 @@ pub struct Options {
     pub optimize: bool,
     /// Collects garbage at every chance, to find missing roots.
     pub gc_stress: bool,
+    /// Without this, garbage is never collected.
+    pub collect_garbage: bool,
+    /// Starts programs with every warning on, as by `warningson`.
+    pub warnings: bool,
     /// Counts ops, calls and argument copies, which costs time.
     pub count_ops: bool,
     /// The recursion limit.
@@ -36,6 +40,8 @@ impl Default for Options {
             jit_threshold: Some(1000),
             optimize: true,
             gc_stress: false,
+            collect_garbage: true,
+            warnings: false,
             count_ops: false,
             max_depth: 1000,
             include_paths: Vec::new(),

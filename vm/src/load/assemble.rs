@@ -66,7 +66,9 @@ fn with_host<T>(
     let outcome = work(&mut host);
     match host.unwind {
         Some(unwind) => Err(unwind.into()),
-        None => outcome.map_err(|found| Failure::Refused(ErrorKind::SyntaxError, found.to_string())),
+        None => {
+            outcome.map_err(|found| Failure::Refused(ErrorKind::SyntaxError, found.to_string()))
+        }
     }
 }
 

@@ -47,7 +47,11 @@ impl Vm {
         Ok(view)
     }
 
-    fn load_once(&mut self, key: &str, find: impl FnOnce(&mut Vm) -> Loaded<Program>) -> Result<()> {
+    fn load_once(
+        &mut self,
+        key: &str,
+        find: impl FnOnce(&mut Vm) -> Loaded<Program>,
+    ) -> Result<()> {
         let loaded = self.interpreter_global(InterpreterGlobal::PbcLibs as i64)?;
         let key = Value::Str(self.str(key));
         if self.exists_keyed(loaded, key)? {

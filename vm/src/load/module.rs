@@ -97,6 +97,11 @@ impl Module {
         conure_pbc::write_file(path, &self.0)
     }
 
+    /// A listing, with its table of signatures, that assembles again.
+    pub fn disassemble(&self) -> String {
+        conure_pbc::disassemble(&self.0)
+    }
+
     /// Links modules into one, whose main sub is the first that is marked `:main`.
     pub fn merge(modules: impl IntoIterator<Item = Module>) -> Result<Module, Error> {
         let modules = modules.into_iter().map(|module| Arc::unwrap_or_clone(module.0));

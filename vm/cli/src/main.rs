@@ -1,0 +1,78 @@
+//! The `conure` command.
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod files;
+mod standalone;
+mod tools;
+
+use arguments::Arguments;
+use conure::{Error, Module, Program, Vm};
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::Path;
+
+fn main() {
+    if let Some(bundle) = standalone::Bundle::of_this_executable() {
+        let mut vm = Vm::new(bundle.paths.options());
+        let command: Vec<OsString> = std::env::args_os().collect();
+        let outcome =
+            vm.assemble(bundle.program).and_then(|module| run(&mut vm, &module, &command));
+        exit(vm, outcome, false);
+    }
+    let arguments = Arguments::from_environment();
+    let mut vm = Vm::new(arguments.running.apply_to(arguments.paths.options()));
+    let outcome = match &arguments.tool {
+        Some(tool) => tools::run(&mut vm, tool, &arguments.paths),
+        None if arguments.runtime_prefix => tools::config(&vm, &["prefix".into()]),
+        None => process_file(&mut vm, &arguments),
+    };
+    exit(vm, outcome, arguments.running.stats);
+}
+
+fn process_file(vm: &mut Vm, arguments: &Arguments) -> Result<(), Error> {
+    let path = Path::new(&arguments.command[0]);
+    let mut program = files::read(path)?;
+    if let Some(format) = arguments.format() {
+        program = program.with_format(format);
+    }
+    if arguments.pre_process_only {
+        return files::print(vm.preprocess(program)?);
+    }
+    let mut module = vm.assemble(program)?;
+    if let Some(output) = &arguments.output {
+        files::check_distinct(path, output)?;
+        files::write(output, module.to_bytes())?;
+    }
+    if arguments.run_pbc {
+        module = vm.assemble(Program::new(path.to_string_lossy(), module.to_bytes()))?;
+    } else if arguments.output.is_some() {
+        return Ok(());
+    }
+    run(vm, &module, &arguments.command)
+}
+
+fn run(vm: &mut Vm, module: &Module, command: &[OsString]) -> Result<(), Error> {
+    vm.run(module, &Vec::from_iter(command.iter().map(|word| word.to_string_lossy())))
+}
+
+/// The VM is never dropped: the system frees its memory faster than it can.
+fn exit(mut vm: Vm, outcome: Result<(), Error>, prints_stats: bool) -> ! {
+    let mut report = String::new();
+    let mut status = 0;
+    for error in [outcome, vm.flush()].into_iter().filter_map(Result::err) {
+        status = match error {
+            Error::Exit(status) => status as i32,
+            error => {
+                report += &format!("{error}\n");
+                1
+            }
+        };
+    }
+    if prints_stats {
+        report.extend(vm.stats().iter().map(|(name, value)| format!("{name}: {value}\n")));
+    }
+    // With standard error gone, the status is all that can be reported.
+    let _ = std::io::stderr().write_all(report.as_bytes());
+    std::process::exit(status)
+}
