@@ -270,6 +270,24 @@ impl Vm {
     }
 }
 
+// ---- Wanted by the scalars from objects
+
+impl Vm {
+    /// The inner instance, if the PMC's class extends a built-in type; else the PMC itself.
+    pub(crate) fn built_in_part(&self, pmc: Pmc) -> Pmc {
+        pmc
+    }
+
+    /// The user-defined multi that stands in for a missing operator entry, such as `add`.
+    pub(crate) fn operator_multi(
+        &mut self,
+        entry: &str,
+        arguments: &[Value],
+    ) -> Result<Option<Pmc>> {
+        Ok(None)
+    }
+}
+
 // ---- Ops: a function in `ops::FAMILY` takes the place of the one here.
 
 pub(crate) mod ops {

@@ -40,7 +40,17 @@ pub(super) fn hashvalue(vm: &mut Vm, this: Pmc) -> Result<i64> {
 }
 
 pub(super) fn assign(vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {
-    vm.set_native(this, value)
+    match value {
+        _ if this.is_null() => {
+            Err(not_implemented(vm, this, &super::entry_name(super::Access::Assign(value.ty()))))
+        }
+        Value::Pmc(source) if source.kind() == Kind::Undef => {
+            let undef = vm.new_empty(Kind::Undef);
+            this.become_pmc(vm, undef);
+            Ok(())
+        }
+        _ => vm.set_native(this, value),
+    }
 }
 
 pub(super) fn is_same(_: &mut Vm, this: Pmc, other: Pmc) -> Result<bool> {

@@ -7,7 +7,7 @@ macro_rules! kinds {
     ($($name:ident => $behaviour:expr,)*) => {
         /// A built-in PMC type, under the name that PIR knows it by.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[allow(clippy::upper_case_acronyms)]
+        #[allow(clippy::upper_case_acronyms, non_camel_case_types)]
         #[repr(u8)]
         pub(crate) enum Kind {
             $($name,)*
@@ -36,15 +36,16 @@ macro_rules! kinds {
 
 kinds! {
     // Scalars
-    Null => crate::pending::Missing,
-    Undef => crate::pending::Missing,
-    Boolean => crate::pending::Missing,
-    Integer => crate::pending::Missing,
-    Float => crate::pending::Missing,
+    Null => scalars::Null,
+    scalar => scalars::Scalar,
+    Undef => scalars::Undef,
+    Boolean => scalars::Boolean,
+    Integer => scalars::Integer,
+    Float => scalars::Float,
     String => crate::pending::Missing,
-    BigInt => crate::pending::Missing,
-    BigNum => crate::pending::Missing,
-    Complex => crate::pending::Missing,
+    BigInt => scalars::BigInt,
+    BigNum => scalars::BigNum,
+    Complex => scalars::Complex,
 
     // Arrays
     FixedBooleanArray => crate::pending::Missing,

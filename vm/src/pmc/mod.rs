@@ -1,9 +1,10 @@
 //! What all PMCs share: the list of built-in types, the vtable, and built-in methods.
 
-mod defaults;
+pub(crate) mod defaults;
 mod entry;
 mod kind;
 mod method;
+mod operators;
 mod vtable;
 
 pub(crate) use entry::{Access, Arithmetic, Unary, entry_name};

@@ -4,8 +4,8 @@
 //! same name that dispatches on the PMC and refuses writes to a read-only one. Any of these may run
 //! PIR, because a class can override it.
 
-use super::defaults;
 use super::{Access, Arithmetic, Unary, entry_name};
+use super::{defaults, operators};
 use crate::prelude::*;
 
 /// What calling a PMC that is not a sub comes to.
@@ -120,9 +120,11 @@ vtable! {
 
     // Arithmetic
     reads arithmetic(op: Arithmetic, operand: Value) -> Pmc,
-        as entry_name(Access::Arithmetic { op, operand: operand.ty(), in_place: false });
+        as entry_name(Access::Arithmetic { op, operand: operand.ty(), in_place: false }),
+        else operators::arithmetic;
     writes arithmetic_in_place(op: Arithmetic, operand: Value) -> (),
-        as entry_name(Access::Arithmetic { op, operand: operand.ty(), in_place: true });
+        as entry_name(Access::Arithmetic { op, operand: operand.ty(), in_place: true }),
+        else operators::arithmetic_in_place;
     reads unary(op: Unary) -> Pmc, as entry_name(Access::Unary { op, in_place: false });
     writes unary_in_place(op: Unary) -> (), as entry_name(Access::Unary { op, in_place: true });
     writes increment() -> ();
@@ -130,22 +132,25 @@ vtable! {
 
     // Comparison; orderings are below, at or above zero.
     reads is_same(other: Pmc) -> bool, else defaults::is_same;
-    reads is_equal(other: Pmc) -> bool;
-    reads is_equal_num(other: Pmc) -> bool;
-    reads is_equal_string(other: Pmc) -> bool;
-    reads compare(other: Pmc) -> i64, as "cmp";
-    reads compare_num(other: Pmc) -> i64, as "cmp_num";
-    reads compare_string(other: Pmc) -> i64, as "cmp_string";
-    reads compare_to_pmc(other: Pmc) -> Pmc, as "cmp_pmc";
+    reads is_equal(other: Pmc) -> bool, else operators::is_equal;
+    reads is_equal_num(other: Pmc) -> bool, else operators::is_equal_num;
+    reads is_equal_string(other: Pmc) -> bool, else operators::is_equal_string;
+    reads compare(other: Pmc) -> i64, as "cmp", else operators::compare;
+    reads compare_num(other: Pmc) -> i64, as "cmp_num", else operators::compare_num;
+    reads compare_string(other: Pmc) -> i64, as "cmp_string", else operators::compare_string;
+    reads compare_to_pmc(other: Pmc) -> Pmc, as "cmp_pmc", else operators::compare_to_pmc;
 
     // Strings
     reads concatenate(operand: Value) -> Pmc,
-        as entry_name(Access::Concatenate { operand: operand.ty(), in_place: false });
+        as entry_name(Access::Concatenate { operand: operand.ty(), in_place: false }),
+        else operators::concatenate;
     writes concatenate_in_place(operand: Value) -> (),
-        as entry_name(Access::Concatenate { operand: operand.ty(), in_place: true });
-    reads repeat(count: Value) -> Pmc, as entry_name(Access::Repeat { count: count.ty(), in_place: false });
+        as entry_name(Access::Concatenate { operand: operand.ty(), in_place: true }),
+        else operators::concatenate_in_place;
+    reads repeat(count: Value) -> Pmc, as entry_name(Access::Repeat { count: count.ty(), in_place: false }), else operators::repeat;
     writes repeat_in_place(count: Value) -> (),
-        as entry_name(Access::Repeat { count: count.ty(), in_place: true });
+        as entry_name(Access::Repeat { count: count.ty(), in_place: true }),
+        else operators::repeat_in_place;
     reads substr(start: i64, count: i64) -> Str;
 
     // Aggregates. A key is an int, a string, any PMC, or a Key with several parts. Entries that take
