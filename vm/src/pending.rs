@@ -233,20 +233,6 @@ impl Vm {
     }
 }
 
-// ---- Keys
-
-impl Vm {
-    /// A Key with these parts, of which there is at least one.
-    pub(crate) fn new_key(&mut self, parts: &[Value]) -> Pmc {
-        Pmc::NULL
-    }
-
-    /// The parts of a Key; `None` for any other PMC.
-    pub(crate) fn key_parts(&self, key: Pmc) -> Option<Vec<Value>> {
-        None
-    }
-}
-
 // ---- Freezing
 
 impl Vm {

@@ -1,16 +1,19 @@
 //! Numbers that PIR knows by name. The built-in `.pasm` includes come from these definitions.
 
+mod containers;
 mod exceptions;
 mod interpreter;
 mod unused;
 
+pub(crate) use containers::{DataType, HashKeyType, Iteration};
 pub(crate) use exceptions::{Check, ErrorKind, Severity};
 pub(crate) use interpreter::{InterpreterGlobal, InterpreterInfo, SearchList, Warning};
 
 /// A file's name and its constants.
 type Include = (&'static str, &'static [(&'static str, i64)]);
 
-const GROUPS: &[&[Include]] = &[exceptions::INCLUDES, interpreter::INCLUDES, unused::INCLUDES];
+const GROUPS: &[&[Include]] =
+    &[containers::INCLUDES, exceptions::INCLUDES, interpreter::INCLUDES, unused::INCLUDES];
 
 /// The text of the built-in include with this name.
 pub(crate) fn built_in_include(file: &str) -> Option<String> {

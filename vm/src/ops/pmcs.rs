@@ -1,3 +1,66 @@
 //! The `pmcs` family of ops.
 
 use crate::prelude::*;
+use crate::types::containers::Registry;
+
+pub(crate) fn type_name(vm: &mut Vm, pmc: Pmc) -> Result<Str> {
+    vm.type_name(pmc)
+}
+
+pub(crate) fn type_class(vm: &mut Vm, pmc: Pmc) -> Result<Pmc> {
+    vm.get_class(pmc)
+}
+
+pub(crate) fn get_repr(vm: &mut Vm, pmc: Pmc) -> Result<Str> {
+    vm.get_repr(pmc)
+}
+
+#[inline]
+pub(crate) fn defined(vm: &mut Vm, pmc: Pmc) -> Result<bool> {
+    Ok(!pmc.is_null() && vm.defined(pmc)?)
+}
+
+pub(crate) fn get_id(_: &mut Vm, pmc: Pmc) -> i64 {
+    pmc.address() as i64
+}
+
+pub(crate) fn setprop(vm: &mut Vm, pmc: Pmc, name: Str, value: Pmc) -> Result<()> {
+    if pmc.is_null() {
+        raise!(vm, ErrorKind::NullRegAccess, "Null PMC access in setprop()");
+    }
+    if name == "_ro" {
+        pmc.set_read_only(vm.get_bool(value)?);
+    }
+    if pmc.properties(vm).is_null() {
+        let (properties, _) = vm.new_hash();
+        pmc.set_properties(vm, properties);
+    }
+    super::aggregates::set_keyed(vm, pmc.properties(vm), name.into(), value.into())
+}
+
+pub(crate) fn getprop(vm: &mut Vm, pmc: Pmc, name: Str) -> Result<Pmc> {
+    let Some(properties) = pmc.properties(vm).non_null() else { return Ok(Pmc::NULL) };
+    super::aggregates::get_keyed(vm, properties, name.into(), Type::Pmc)?.to_pmc(vm)
+}
+
+pub(crate) fn getprop_reversed(vm: &mut Vm, name: Str, pmc: Pmc) -> Result<Pmc> {
+    getprop(vm, pmc, name)
+}
+
+pub(crate) fn delprop(vm: &mut Vm, pmc: Pmc, name: Str) -> Result<()> {
+    pmc.properties(vm).non_null().map_or(Ok(()), |hash| vm.delete_keyed(hash, name.into()))
+}
+
+pub(crate) fn prophash(vm: &mut Vm, pmc: Pmc) -> Pmc {
+    pmc.properties(vm)
+}
+
+pub(crate) fn register(vm: &mut Vm, pmc: Pmc) {
+    let registry = vm.state();
+    Registry::add(vm, registry, pmc);
+}
+
+pub(crate) fn unregister(vm: &mut Vm, pmc: Pmc) {
+    let registry = vm.state();
+    Registry::remove(vm, registry, pmc);
+}

@@ -17,8 +17,23 @@ pub(crate) fn not_implemented(vm: &mut Vm, this: Pmc, entry: &str) -> Unwind {
 
 #[cold]
 pub(super) fn read_only(vm: &mut Vm, this: Pmc, entry: &str) -> Unwind {
-    let name = this.kind().name();
-    vm.error(ErrorKind::WriteToConstclass, format!("{entry}() in read-only instance of '{name}'"))
+    vm.type_name(this).map_or_else(
+        |unwind| unwind,
+        |name| {
+            vm.error(
+                ErrorKind::WriteToConstclass,
+                format!("{entry}() in read-only instance of '{name}'"),
+            )
+        },
+    )
+}
+
+impl Vm {
+    /// For a method that changes its invocant without the vtable.
+    #[inline]
+    pub(crate) fn check_writable(&mut self, this: Pmc, method: &str) -> Result<()> {
+        if this.is_read_only() { Err(read_only(self, this, method)) } else { Ok(()) }
+    }
 }
 
 pub(super) fn type_name(vm: &mut Vm, this: Pmc) -> Result<Str> {

@@ -7,6 +7,7 @@ mod method;
 mod operators;
 mod vtable;
 
+pub(crate) use defaults::not_implemented;
 pub(crate) use entry::{Access, Arithmetic, Unary, entry_name};
 pub(crate) use kind::Kind;
 pub(crate) use method::{Method, MethodFunction, Named, Rest, methods};

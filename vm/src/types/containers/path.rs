@@ -1,0 +1,116 @@
+//! Keyed access with a Key PMC, whose parts lead through nested aggregates.
+
+use super::absent;
+use super::key::Link;
+use crate::prelude::*;
+
+/// A type hands its keyed entries to this when the key is a Key, and is called back with one part.
+#[derive(Clone, Copy)]
+pub(crate) struct Path(Gc<Link>);
+
+/// Where a path leads.
+enum End {
+    /// To the last part, or to the rest of the Key for an aggregate that follows keys its own way.
+    At(Pmc, Value),
+    /// To a null element of this aggregate, before the last part.
+    Gap(Pmc),
+}
+
+impl Path {
+    #[inline(always)]
+    pub fn of(key: Value) -> Option<Path> {
+        match key {
+            Value::Pmc(pmc) if pmc.kind() == Kind::Key => pmc.data().map(Path),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn follow(self, vm: &mut Vm, mut aggregate: Pmc) -> Result<End> {
+        let mut link = self.0;
+        loop {
+            let mut part = vm[link].value();
+            if Path::of(part).is_some() {
+                part = single_part(vm, part)?;
+            }
+            let Some((rest, next)) = vm[link].next else { return Ok(End::At(aggregate, part)) };
+            let inner = vm.get_keyed(aggregate, part, Type::Pmc)?.to_pmc(vm)?;
+            if inner.is_null() {
+                return Ok(End::Gap(aggregate));
+            }
+            if !takes_parts(inner.kind()) {
+                return Ok(End::At(inner, rest.into()));
+            }
+            (aggregate, link) = (inner, next);
+        }
+    }
+
+    /// Applies `access` where the path ends, or gives the aggregate that has a gap.
+    #[inline]
+    fn apply<T>(
+        self,
+        vm: &mut Vm,
+        this: Pmc,
+        access: impl FnOnce(&mut Vm, Pmc, Value) -> Result<T>,
+    ) -> Result<std::result::Result<T, Pmc>> {
+        Ok(match self.follow(vm, this)? {
+            End::At(aggregate, key @ Value::Pmc(_)) => {
+                Ok(vm.descend(|vm| access(vm, aggregate, key))?)
+            }
+            End::At(aggregate, key) => Ok(access(vm, aggregate, key)?),
+            End::Gap(aggregate) => Err(aggregate),
+        })
+    }
+
+    pub fn get(self, vm: &mut Vm, this: Pmc, want: Type) -> Result<Value> {
+        let value =
+            self.apply(vm, this, |vm, aggregate, key| vm.get_keyed(aggregate, key, want))?;
+        Ok(value.unwrap_or_else(|_| absent(vm, want)))
+    }
+
+    pub fn set(self, vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {
+        let outcome =
+            self.apply(vm, this, |vm, aggregate, key| vm.set_keyed(aggregate, key, value));
+        outcome?.or_else(|holder| {
+            let what = if holder.array::<Pmc>().is_some() { "arrays" } else { "hashes" };
+            raise!(vm, ErrorKind::InvalidOperation, "Cannot autovivify nested {what}")
+        })
+    }
+
+    pub fn exists(self, vm: &mut Vm, this: Pmc) -> Result<bool> {
+        Ok(self.apply(vm, this, Vm::exists_keyed)?.unwrap_or(false))
+    }
+
+    pub fn defined(self, vm: &mut Vm, this: Pmc) -> Result<bool> {
+        Ok(self.apply(vm, this, Vm::defined_keyed)?.unwrap_or(false))
+    }
+
+    pub fn delete(self, vm: &mut Vm, this: Pmc) -> Result<()> {
+        self.apply(vm, this, Vm::delete_keyed).map(drop)
+    }
+}
+
+/// What a Key stands for when it is itself a part of another.
+#[cold]
+fn single_part(vm: &mut Vm, key: Value) -> Result<Value> {
+    match Path::of(key).map(|path| vm[path.0].value()) {
+        Some(Value::Int(int)) => Ok(int.into()),
+        _ => key.convert(vm, Type::Str),
+    }
+}
+
+/// Whether giving a type the parts one by one is the same as giving it the Key.
+fn takes_parts(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(
+        kind,
+        Hash | OrderedHash
+            | Capture
+            | FixedPMCArray
+            | ResizablePMCArray
+            | FixedIntegerArray
+            | ResizableIntegerArray
+            | FixedFloatArray
+            | ResizableFloatArray
+    )
+}
