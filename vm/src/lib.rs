@@ -6,8 +6,10 @@ mod code;
 mod constants;
 mod error;
 mod heap;
+mod io;
 mod load;
 mod ops;
+mod outside;
 mod pending;
 mod pmc;
 mod string;
@@ -18,6 +20,7 @@ mod vm;
 pub use conure_pbc::replace_file;
 pub use error::Error;
 pub use load::{Format, Module, Program};
+pub use outside::Access;
 pub use vm::{Options, Vm};
 
 /// What nearly every op and built-in type needs.

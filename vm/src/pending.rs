@@ -242,20 +242,6 @@ impl Vm {
     }
 }
 
-// ---- Streams
-
-impl Vm {
-    /// Writes to the VM's standard error, after flushing standard output.
-    pub(crate) fn write_stderr(&mut self, text: &str) -> Result<()> {
-        missing(self, "write_stderr")
-    }
-
-    /// Flushes every open handle.
-    pub(crate) fn flush_all(&mut self) -> Result<()> {
-        Ok(())
-    }
-}
-
 // ---- Wanted by the scalars from objects
 
 impl Vm {

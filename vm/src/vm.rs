@@ -32,6 +32,8 @@ pub struct Options {
     /// A folder laid out by `conure setup`. Its libraries are searched after the paths above, and
     /// the configuration hash points build scripts at its tools.
     pub prefix: Option<PathBuf>,
+    /// What programs may reach outside the VM; everything by default.
+    pub access: crate::Access,
 }
 
 impl Default for Options {
@@ -47,6 +49,7 @@ impl Default for Options {
             include_paths: Vec::new(),
             library_paths: Vec::new(),
             prefix: None,
+            access: crate::Access::ALL,
         }
     }
 }

@@ -3,17 +3,24 @@
 mod containers;
 mod exceptions;
 mod interpreter;
+mod system;
 mod unused;
 
 pub(crate) use containers::{DataType, HashKeyType, Iteration};
 pub(crate) use exceptions::{Check, ErrorKind, Severity};
 pub(crate) use interpreter::{InterpreterGlobal, InterpreterInfo, SearchList, Warning};
+pub(crate) use system::{Standard, Stat, SystemFact, TimeField};
 
 /// A file's name and its constants.
 type Include = (&'static str, &'static [(&'static str, i64)]);
 
-const GROUPS: &[&[Include]] =
-    &[containers::INCLUDES, exceptions::INCLUDES, interpreter::INCLUDES, unused::INCLUDES];
+const GROUPS: &[&[Include]] = &[
+    containers::INCLUDES,
+    exceptions::INCLUDES,
+    interpreter::INCLUDES,
+    system::INCLUDES,
+    unused::INCLUDES,
+];
 
 /// The text of the built-in include with this name.
 pub(crate) fn built_in_include(file: &str) -> Option<String> {

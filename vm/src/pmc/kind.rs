@@ -104,13 +104,13 @@ kinds! {
     ParrotLibrary => loading::ParrotLibrary,
 
     // System
-    Handle => crate::pending::Missing,
-    FileHandle => crate::pending::Missing,
-    StringHandle => crate::pending::Missing,
-    MappedByteArray => crate::pending::Missing,
-    OS => crate::pending::Missing,
-    File => crate::pending::Missing,
-    Env => crate::pending::Missing,
+    Handle => system::AbstractHandle,
+    FileHandle => system::FileHandle,
+    StringHandle => system::StringHandle,
+    MappedByteArray => system::MappedByteArray,
+    OS => system::Os,
+    File => system::File,
+    Env => system::Env,
 }
 
 impl Kind {
