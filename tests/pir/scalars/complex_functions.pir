@@ -1,0 +1,76 @@
+# The methods of Complex, off the axes and on a branch cut.
+.sub main :main
+    $P0 = new 'Complex'
+    $P0 = '2+3i'
+    $P9 = $P0.'ln'()
+    show($P9)
+    $P9 = $P0.'exp'()
+    show($P9)
+    $P9 = $P0.'sqrt'()
+    show($P9)
+    $P9 = $P0.'sin'()
+    show($P9)
+    $P9 = $P0.'cos'()
+    show($P9)
+    $P9 = $P0.'tan'()
+    show($P9)
+    $P9 = $P0.'csc'()
+    show($P9)
+    $P9 = $P0.'sec'()
+    show($P9)
+    $P9 = $P0.'cot'()
+    show($P9)
+    $P9 = $P0.'sinh'()
+    show($P9)
+    $P9 = $P0.'cosh'()
+    show($P9)
+    $P9 = $P0.'tanh'()
+    show($P9)
+    $P9 = $P0.'csch'()
+    show($P9)
+    $P9 = $P0.'sech'()
+    show($P9)
+    $P9 = $P0.'coth'()
+    show($P9)
+    $P9 = $P0.'asin'()
+    show($P9)
+    $P9 = $P0.'acos'()
+    show($P9)
+    $P9 = $P0.'atan'()
+    show($P9)
+    $P9 = $P0.'acsc'()
+    show($P9)
+    $P9 = $P0.'asec'()
+    show($P9)
+    $P9 = $P0.'acot'()
+    show($P9)
+    $P9 = $P0.'asinh'()
+    show($P9)
+    $P9 = $P0.'acosh'()
+    show($P9)
+    $P9 = $P0.'atanh'()
+    show($P9)
+    $P9 = $P0.'acsch'()
+    show($P9)
+    $P9 = $P0.'asech'()
+    show($P9)
+    $P9 = $P0.'acoth'()
+    show($P9)
+    $P9 = $P0.'pow'($P0)
+    show($P9)
+    $P0 = 2
+    $P9 = $P0.'asin'()
+    show($P9)
+    $P9 = $P0.'atanh'()
+    show($P9)
+    $P9 = $P0.'pow'(-1)
+    show($P9)
+.end
+
+.sub show
+    .param pmc value
+    $S0 = typeof value
+    print $S0
+    print ' '
+    say value
+.end
