@@ -568,8 +568,8 @@ macro_rules! for_each_op { ($expand:ident) => { $expand! {
         rindex = rindex(text: Str, needle: Str, start: Int) -> Int [leaf];
         /// Formats the elements of `values`.
         sprintf_str = sprintf(format: Str, values: Pmc) -> Str;
-        /// Formats the elements of `values`, as a PMC.
-        sprintf_pmc = sprintf(format: Pmc, values: Pmc) -> Pmc;
+        /// Sets `target` to the formatted elements of `values`.
+        sprintf_pmc = sprintf(target: Pmc, format: Pmc, values: Pmc);
         /// The empty string.
         new_str = new() -> Str [leaf];
         /// The same string.

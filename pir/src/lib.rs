@@ -19,6 +19,7 @@ use conure_pbc::{SubId, Verified};
 pub use assembler::assemble;
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use preprocess::preprocess;
+pub use string_literal::unescape;
 
 /// The text of a program, and the name that messages and backtraces give it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -21,8 +21,13 @@ pub fn decode(bytes: &[u8], encoding: Encoding, escapes: bool) -> Result<Cow<'_,
     if !escapes || !text.contains('\\') {
         return Ok(text);
     }
+    unescape(&text, encoding).map(Cow::Owned)
+}
+
+/// Interprets the backslashes of a double-quoted literal. The error is a message for the user.
+pub fn unescape(text: &str, encoding: Encoding) -> Result<String, String> {
     let mut decoded = String::with_capacity(text.len());
-    let mut rest = &*text;
+    let mut rest = text;
     while let Some((plain, escaped)) = rest.split_once('\\') {
         decoded += plain;
         rest = escaped;
@@ -33,7 +38,7 @@ pub fn decode(bytes: &[u8], encoding: Encoding, escapes: bool) -> Result<Cow<'_,
         })?;
         decoded.push(character(code, encoding)?);
     }
-    Ok(Cow::Owned(decoded + rest))
+    Ok(decoded + rest)
 }
 
 fn character(code: u32, encoding: Encoding) -> Result<char, String> {

@@ -3,12 +3,14 @@
 mod containers;
 mod exceptions;
 mod interpreter;
+mod strings;
 mod system;
 mod unused;
 
 pub(crate) use containers::{DataType, HashKeyType, Iteration};
 pub(crate) use exceptions::{Check, ErrorKind, Severity};
 pub(crate) use interpreter::{InterpreterGlobal, InterpreterInfo, SearchList, Warning};
+pub(crate) use strings::{CharClass, StringInfo};
 pub(crate) use system::{Standard, Stat, SystemFact, TimeField};
 
 /// A file's name and its constants.
@@ -18,6 +20,7 @@ const GROUPS: &[&[Include]] = &[
     containers::INCLUDES,
     exceptions::INCLUDES,
     interpreter::INCLUDES,
+    strings::INCLUDES,
     system::INCLUDES,
     unused::INCLUDES,
 ];

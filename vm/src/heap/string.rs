@@ -67,6 +67,18 @@ impl<'a> Chars<'a> {
         (0..self.len()).map(move |index| self.get(index).unwrap_or_default())
     }
 
+    /// The characters as they lie in memory.
+    #[inline]
+    pub fn memory(self) -> &'a [u8] {
+        match self {
+            Chars::Narrow(chars) => chars,
+            // SAFETY: any initialised memory can be read as bytes.
+            Chars::Wide(chars) => unsafe {
+                std::slice::from_raw_parts(chars.as_ptr().cast(), size_of_val(chars))
+            },
+        }
+    }
+
     #[inline]
     pub fn needs_width(self) -> bool {
         matches!(self, Chars::Wide(chars) if chars.iter().any(|&code| code > 0xFF))
@@ -404,6 +416,14 @@ impl StringWriter {
             let end = (*string).chars.add((*string).len as usize * char_size(self.wide));
             chars.write_to(end, self.wide);
             (*string).len += chars.len() as u32;
+        }
+    }
+
+    /// Fills the remaining room with copies of what has been written, doubling at each step.
+    pub fn fill_by_repeating(&mut self) {
+        let so_far = Str(Some(self.cell));
+        while self.room > 0 && !so_far.is_empty() {
+            self.push(so_far.chars().slice(0..so_far.len().min(self.room)));
         }
     }
 

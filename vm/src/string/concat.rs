@@ -2,21 +2,20 @@
 
 use crate::prelude::*;
 
-/// The encoding of text that mixes two others.
-pub(crate) fn common_encoding(a: Encoding, b: Encoding) -> Encoding {
-    match a.max(b) {
-        Encoding::Ucs2 if a != b => Encoding::Utf16,
-        wider => wider,
-    }
-}
-
-/// UTF-8 that is all ASCII stays ASCII when it meets ASCII.
+/// The encoding that holds all of `parts`, if they have different ones. UTF-8 that is all ASCII
+/// gives way to ASCII.
 #[inline(never)]
-fn mixed_encoding(a: Str, b: Str) -> Encoding {
-    match (a.encoding(), b.encoding()) {
-        (Encoding::Ascii, Encoding::Utf8) if b.is_ascii() => Encoding::Ascii,
-        (Encoding::Utf8, Encoding::Ascii) if a.is_ascii() => Encoding::Ascii,
-        (a, b) => common_encoding(a, b),
+fn mixed_encoding(mut parts: impl Iterator<Item = Str> + Clone) -> Encoding {
+    let encodings = parts.clone().map(Str::encoding);
+    let has_only = |two: [Encoding; 2]| encodings.clone().all(|encoding| two.contains(&encoding));
+    match encodings.clone().max().unwrap_or(Encoding::Ascii) {
+        Encoding::Utf8
+            if has_only([Encoding::Ascii, Encoding::Utf8]) && parts.all(Str::is_ascii) =>
+        {
+            Encoding::Ascii
+        }
+        Encoding::Ucs2 => Encoding::Utf16,
+        widest => widest,
     }
 }
 
@@ -27,8 +26,45 @@ impl Vm {
         if a.is_empty() || b.is_empty() {
             return Ok(if b.is_null() || !a.is_empty() { a } else { b });
         }
-        let encoding =
-            if a.encoding() == b.encoding() { a.encoding() } else { mixed_encoding(a, b) };
+        let encoding = match a.encoding() {
+            same if same == b.encoding() => same,
+            _ => mixed_encoding([a, b].into_iter()),
+        };
         self.append_chars(a, b.chars(), encoding)
+    }
+
+    /// All of `parts` as one string. Where encodings differ, UTF-8 stands in for the wider ones.
+    #[inline]
+    pub(crate) fn concat_all(&mut self, parts: impl Iterator<Item = Str> + Clone) -> Result<Str> {
+        let parts = parts.filter(|part| !part.is_empty());
+        let first = parts.clone().next().unwrap_or_default().encoding();
+        let (mut len, mut wide, mut mixed) = (0usize, false, false);
+        parts.clone().for_each(|part| {
+            len = len.saturating_add(part.len());
+            wide |= part.is_wide();
+            mixed |= part.encoding() != first;
+        });
+        self.check_string_length(len)?;
+        let encoding =
+            if mixed { mixed_encoding(parts.clone()).min(Encoding::Utf8) } else { first };
+        let mut writer = self.string_writer(len, wide, encoding)?;
+        parts.for_each(|part| writer.push(part.chars()));
+        Ok(writer.finish())
+    }
+
+    /// `chars`, `count` times over.
+    pub(crate) fn repeat_chars(
+        &mut self,
+        chars: Chars<'_>,
+        count: usize,
+        encoding: Encoding,
+    ) -> Result<Str> {
+        let len = chars.len().saturating_mul(count);
+        let mut writer = self.string_writer(len, chars.needs_width(), encoding)?;
+        if len > 0 {
+            writer.push(chars);
+            writer.fill_by_repeating();
+        }
+        Ok(writer.finish())
     }
 }

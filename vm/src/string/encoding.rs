@@ -20,6 +20,11 @@ impl Str {
         }
     }
 
+    /// The encoding that this string names.
+    pub fn to_encoding(self) -> Option<Encoding> {
+        Encoding::from_name(str::from_utf8(&self.to_bytes_in(Encoding::Utf8)).ok()?)
+    }
+
     /// The length of `to_bytes`.
     pub fn byte_len(self) -> usize {
         match self.encoding() {
@@ -65,6 +70,7 @@ fn title(encoding: Encoding) -> &'static str {
 enum Flaw {
     CutShort,
     Malformed,
+    Overlong,
     NotACharacter,
 }
 
@@ -80,21 +86,31 @@ fn decode(bytes: &[u8], encoding: Encoding) -> std::result::Result<Vec<u32>, Fla
         Encoding::Utf8 => match str::from_utf8(bytes) {
             Ok(text) => text.chars().map(u32::from).collect(),
             Err(error) if error.error_len().is_none() => return Err(Flaw::CutShort),
-            // These begin a surrogate, or a code beyond Unicode.
             Err(error) => match bytes[error.valid_up_to()..] {
+                // These begin a surrogate, or a code beyond Unicode.
                 [0xED, 0xA0..=0xBF, ..] | [0xF4, 0x90..=0xBF, ..] => {
                     return Err(Flaw::NotACharacter);
                 }
+                [0xE0, 0x80..0xA0, ..] | [0xF0, 0x80..0x90, ..] => return Err(Flaw::Overlong),
                 _ => return Err(Flaw::Malformed),
             },
         },
         Encoding::Utf16 => {
             let units = units(bytes)?.iter().map(|&unit| u16::from_le_bytes(unit));
-            if matches!(units.clone().next_back(), Some(0xD800..=0xDBFF)) {
-                return Err(Flaw::CutShort);
+            let mut codes = Vec::with_capacity(units.len());
+            let mut decoder = char::decode_utf16(units).peekable();
+            while let Some(decoded) = decoder.next() {
+                match decoded {
+                    Ok(c) => codes.push(c.into()),
+                    Err(error)
+                        if error.unpaired_surrogate() < 0xDC00 && decoder.peek().is_none() =>
+                    {
+                        return Err(Flaw::CutShort);
+                    }
+                    Err(_) => return Err(Flaw::Malformed),
+                }
             }
-            let codes = char::decode_utf16(units).map(|decoded| decoded.map(u32::from));
-            codes.collect::<std::result::Result<_, _>>().map_err(|_| Flaw::Malformed)?
+            codes
         }
         Encoding::Ucs2 => {
             units(bytes)?.iter().map(|&unit| u16::from_le_bytes(unit).into()).collect()
@@ -122,16 +138,27 @@ impl Vm {
         }
     }
 
+    /// The encoding that a method's argument names; ASCII if it is null.
+    pub(crate) fn encoding_named(&mut self, name: Str) -> Result<Encoding> {
+        match name.non_null().map_or(Some(Encoding::Ascii), Str::to_encoding) {
+            Some(encoding) => Ok(encoding),
+            None => raise!(self, ErrorKind::InvalidEncoding, "invalid encoding '{name}'"),
+        }
+    }
+
     fn decoding_error(&mut self, flaw: Flaw, encoding: Encoding) -> Unwind {
         let kind = match (encoding, &flaw) {
             (Encoding::Ascii, _) => ErrorKind::InvalidStringRepresentation,
-            (Encoding::Utf8, Flaw::CutShort | Flaw::Malformed) => ErrorKind::MalformedUtf8,
+            (Encoding::Utf8, Flaw::CutShort | Flaw::Malformed | Flaw::Overlong) => {
+                ErrorKind::MalformedUtf8
+            }
             (Encoding::Utf16, Flaw::CutShort | Flaw::Malformed) => ErrorKind::MalformedUtf16,
             _ => ErrorKind::InvalidCharacter,
         };
         let problem = match flaw {
             Flaw::CutShort => "Unaligned end in",
             Flaw::Malformed => "Malformed",
+            Flaw::Overlong => "Overlong form in",
             Flaw::NotACharacter if encoding == Encoding::Utf16 => "Non-character in",
             Flaw::NotACharacter => "Invalid character in",
         };

@@ -1,8 +1,13 @@
 //! What strings can do, on top of the representation in `heap`.
 
+pub(crate) mod class;
 mod concat;
 pub(crate) mod encoding;
+pub(crate) mod escape;
 pub(crate) mod number;
+mod search;
+pub(crate) mod sprintf;
+pub(crate) mod unicode;
 
 use crate::prelude::*;
 use std::cmp::Ordering;
@@ -23,6 +28,19 @@ impl Vm {
         let codes: Vec<u32> = text.chars().map(u32::from).collect();
         self.str_from_chars(Chars::Wide(&codes), encoding)
     }
+
+    /// Like `str_in`, for a length that a program chose.
+    pub(crate) fn try_str_in(&mut self, text: &str, encoding: Encoding) -> Result<Str> {
+        let wide = text.chars().any(|c| c > '\u{FF}');
+        let mut writer = self.string_writer(text.chars().count(), wide, encoding)?;
+        text.chars().for_each(|c| writer.push(Chars::Wide(&[c.into()])));
+        Ok(writer.finish())
+    }
+
+    #[inline]
+    pub(crate) fn empty_str(&mut self) -> Str {
+        self.str_from_chars(Chars::Narrow(&[]), Encoding::Ascii)
+    }
 }
 
 impl<'a> Chars<'a> {
@@ -35,7 +53,10 @@ impl PartialEq for Chars<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Chars::Narrow(a), Chars::Narrow(b)) => a == b,
+            // Most unequal strings differ at once, which saves calling `memcmp`.
+            (Chars::Narrow(a), Chars::Narrow(b)) => {
+                a.first() == b.first() && (a.len() == 1 && b.len() == 1 || a == b)
+            }
             (Chars::Wide(a), Chars::Wide(b)) => a == b,
             _ => self.len() == other.len() && self.iter().eq(other.iter()),
         }

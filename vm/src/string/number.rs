@@ -6,8 +6,8 @@ use std::fmt::{self, Write};
 
 /// The significant digits with which a num becomes a string.
 const PRECISION: usize = 15;
-/// No double has more significant digits, or more digits after the point, than this.
-pub(super) const EXACT_DIGITS: usize = 1100;
+/// The most digits that a format may ask for: enough to show any num exactly.
+pub(super) const MAX_PRECISION: usize = 1100;
 
 /// Reads spaces, a sign and digits, and ignores the rest. No digits make 0.
 #[inline]
@@ -110,21 +110,18 @@ pub(super) fn non_finite_name(num: f64) -> Option<&'static str> {
 /// A magnitude rounded to some number of significant digits.
 struct Rounded {
     /// Such as `1.250e3`.
-    text: ArrayString<{ EXACT_DIGITS + 8 }>,
+    text: ArrayString<{ MAX_PRECISION + 8 }>,
     mantissa_len: usize,
     exponent: i32,
-    /// The digits asked for beyond those that a double can have.
-    zeros: usize,
 }
 
 impl Rounded {
     fn new(magnitude: f64, decimals: usize) -> std::result::Result<Rounded, fmt::Error> {
-        let exact = decimals.min(EXACT_DIGITS);
         let mut text = ArrayString::new();
-        write!(text, "{magnitude:.exact$e}")?;
+        write!(text, "{magnitude:.decimals$e}")?;
         let mantissa_len = text.rfind('e').ok_or(fmt::Error)?;
         let exponent = text[mantissa_len + 1..].parse().map_err(|_| fmt::Error)?;
-        Ok(Rounded { text, mantissa_len, exponent, zeros: decimals - exact })
+        Ok(Rounded { text, mantissa_len, exponent })
     }
 
     /// The first digit, and the others.
@@ -135,10 +132,6 @@ impl Rounded {
     fn write_exponent(&self, out: &mut impl Write) -> fmt::Result {
         write!(out, "e{:+03}", self.exponent)
     }
-}
-
-fn write_zeros(out: &mut impl Write, count: usize) -> fmt::Result {
-    (0..count).try_for_each(|_| out.write_char('0'))
 }
 
 /// C's `%g` for a finite magnitude. `keep_zeros` is its `#` flag.
@@ -155,15 +148,13 @@ pub(super) fn write_general(
         rest.split_at(if is_plain { rounded.exponent.max(0) as usize } else { 0 });
     let fraction = if keep_zeros { fraction } else { fraction.trim_end_matches('0') };
     if is_plain && rounded.exponent < 0 {
-        out.write_str("0.")?;
-        write_zeros(out, (-1 - rounded.exponent) as usize)?;
+        out.write_str(&"0.000"[..(1 - rounded.exponent) as usize])?;
         out.write_str(first)?;
     } else {
         let point = if keep_zeros || !fraction.is_empty() { "." } else { "" };
         [first, whole, point].into_iter().try_for_each(|part| out.write_str(part))?;
     }
     out.write_str(fraction)?;
-    write_zeros(out, if keep_zeros { rounded.zeros } else { 0 })?;
     if is_plain { Ok(()) } else { rounded.write_exponent(out) }
 }
 
@@ -177,7 +168,6 @@ pub(super) fn write_scientific(
     let rounded = Rounded::new(magnitude, decimals)?;
     let (first, rest) = rounded.digits();
     write!(out, "{first}{}{rest}", if keep_point || decimals > 0 { "." } else { "" })?;
-    write_zeros(out, rounded.zeros)?;
     rounded.write_exponent(out)
 }
 
@@ -188,7 +178,5 @@ pub(super) fn write_fixed(
     decimals: usize,
     keep_point: bool,
 ) -> fmt::Result {
-    let exact = decimals.min(EXACT_DIGITS);
-    write!(out, "{magnitude:.exact$}{}", if keep_point && decimals == 0 { "." } else { "" })?;
-    write_zeros(out, decimals - exact)
+    write!(out, "{magnitude:.decimals$}{}", if keep_point && decimals == 0 { "." } else { "" })
 }

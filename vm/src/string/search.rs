@@ -1,0 +1,83 @@
+//! Finding one string in another, in linear time. An empty needle is never found.
+
+use crate::prelude::*;
+use memchr::memmem;
+
+/// After this many false starts, preparing a real searcher is worth its cost.
+const QUICK_TRIES: usize = 8;
+
+impl Str {
+    /// The first place at or after `start` where `needle` begins.
+    #[inline]
+    pub fn find(self, needle: Str, start: usize) -> Option<usize> {
+        let found = match (self.chars(), needle.chars()) {
+            (Chars::Narrow(text), Chars::Narrow(needle)) => find_bytes(text.get(start..)?, needle),
+            (text, _) if start > text.len() => None,
+            (text, needle) => find_mixed(text.slice(start..text.len()), needle, Direction::Forward),
+        };
+        found.map(|offset| start + offset)
+    }
+
+    /// The last place at or before `start` where `needle` begins.
+    pub fn rfind(self, needle: Str, start: usize) -> Option<usize> {
+        let end = start.saturating_add(needle.len()).min(self.len());
+        find_mixed(self.chars().slice(0..end), needle.chars(), Direction::Backward)
+    }
+}
+
+#[inline]
+fn find_bytes(text: &[u8], needle: &[u8]) -> Option<usize> {
+    let (&first, rest) = needle.split_first()?;
+    let mut from = 0;
+    for _ in 0..QUICK_TRIES {
+        from += memchr::memchr(first, &text[from..])? + 1;
+        if text.get(from..from + rest.len())?.iter().eq(rest) {
+            return Some(from - 1);
+        }
+    }
+    memmem::find(&text[from..], needle).map(|offset| from + offset)
+}
+
+#[derive(Clone, Copy)]
+enum Direction {
+    Forward,
+    Backward,
+}
+
+/// Searches the bytes of `text` for the needle at the same width.
+#[inline(never)]
+fn find_mixed(text: Chars<'_>, needle: Chars<'_>, direction: Direction) -> Option<usize> {
+    if needle.len() == 0 || needle.len() > text.len() {
+        return None;
+    }
+    let search = |width: usize, needle: &[u8]| {
+        let mut bytes = text.memory();
+        let mut skipped = 0;
+        // A match that straddles two characters is none.
+        loop {
+            let at = match direction {
+                Direction::Forward => find_bytes(bytes, needle)?,
+                Direction::Backward => memmem::rfind(bytes, needle)?,
+            };
+            let (index, is_aligned) = (at / width, at % width == 0);
+            match direction {
+                _ if is_aligned => return Some(skipped + index),
+                Direction::Forward => {
+                    (bytes, skipped) = (&bytes[(index + 1) * width..], skipped + index + 1)
+                }
+                Direction::Backward => bytes = &bytes[..index * width + needle.len()],
+            }
+        }
+    };
+    match (text, needle) {
+        (Chars::Narrow(_), Chars::Narrow(needle)) => search(1, needle),
+        (Chars::Wide(_), Chars::Wide(_)) => search(4, needle.memory()),
+        (Chars::Wide(_), Chars::Narrow(&[code])) => search(4, &u32::from(code).to_ne_bytes()),
+        (Chars::Wide(_), _) => {
+            search(4, &needle.iter().flat_map(u32::to_ne_bytes).collect::<Vec<u8>>())
+        }
+        (Chars::Narrow(_), _) => {
+            search(1, &needle.iter().map(|code| code.try_into().ok()).collect::<Option<Vec<u8>>>()?)
+        }
+    }
+}
