@@ -34,7 +34,7 @@ macro_rules! elements {
         }
     )*};
 }
-elements!(i64 => IntArray, f64 => NumArray, bool => BoolArray, Str => StrArray, Pmc => PmcArray);
+elements!(i64 => IntArray, f64 => NumArray, bool => BoolArray, u8 => ByteArray, Str => StrArray, Pmc => PmcArray);
 
 impl Layout {
     pub fn is_array(self) -> bool {

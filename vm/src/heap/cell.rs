@@ -23,6 +23,7 @@ pub(crate) enum Layout {
     IntArray,
     NumArray,
     BoolArray,
+    ByteArray,
     StrArray,
     PmcArray,
     InlineString,

@@ -76,9 +76,11 @@ impl Tracer {
             Layout::Str | Layout::Boxed | Layout::Forward => (cell.word(1), 1),
             Layout::Sub | Layout::Object => (cell.word(1), cell.size() / 8 - 1),
             Layout::Record => (cell.word(1), header.shape as usize),
-            Layout::IntArray | Layout::NumArray | Layout::BoolArray | Layout::SharedString => {
-                (cell.word(OWNER_WORD), 1)
-            }
+            Layout::IntArray
+            | Layout::NumArray
+            | Layout::BoolArray
+            | Layout::ByteArray
+            | Layout::SharedString => (cell.word(OWNER_WORD), 1),
             Layout::StrArray | Layout::PmcArray => {
                 // SAFETY: the layout says that this is an array.
                 let array = unsafe { cell.word::<ArrayCell>(0).read() };

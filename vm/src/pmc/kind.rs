@@ -42,7 +42,7 @@ kinds! {
     Boolean => scalars::Boolean,
     Integer => scalars::Integer,
     Float => scalars::Float,
-    String => crate::pending::Missing,
+    String => text::StringPmc,
     BigInt => scalars::BigInt,
     BigNum => scalars::BigNum,
     Complex => scalars::Complex,
@@ -73,9 +73,9 @@ kinds! {
     OrderedHashIterator => containers::OrderedHashIteratorType,
 
     // Text
-    StringBuilder => crate::pending::Missing,
-    StringIterator => crate::pending::Missing,
-    ByteBuffer => crate::pending::Missing,
+    StringBuilder => text::StringBuilder,
+    StringIterator => text::StringIterator,
+    ByteBuffer => text::ByteBuffer,
 
     // Objects
     Object => crate::pending::Missing,

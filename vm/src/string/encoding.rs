@@ -56,6 +56,22 @@ fn encode(chars: Chars<'_>, encoding: Encoding) -> Vec<u8> {
     }
 }
 
+/// How many bytes the first `count` characters take, judging by how each begins. `None`, or more
+/// than there are, if the bytes run out.
+pub(crate) fn prefix_len(bytes: &[u8], count: usize, encoding: Encoding) -> Option<usize> {
+    (0..count).try_fold(0, |at, _| {
+        Some(
+            at + match (encoding, bytes.get(at..)?) {
+                (_, []) => return None,
+                (Encoding::Utf8, [first, ..]) => first.leading_ones().clamp(1, 4) as usize,
+                (Encoding::Utf16, [_, 0xD8..=0xDB, ..]) | (Encoding::Ucs4, _) => 4,
+                (Encoding::Utf16 | Encoding::Ucs2, _) => 2,
+                _ => 1,
+            },
+        )
+    })
+}
+
 /// Whether a Unicode string may hold this: it is neither a surrogate nor a noncharacter.
 pub(crate) fn is_character(code: u32) -> bool {
     char::from_u32(code).is_some() && !matches!(code, 0xFDD0..=0xFDEF) && code & 0xFFFE != 0xFFFE

@@ -52,8 +52,8 @@ pub(crate) fn change_case(vm: &mut Vm, text: Str, case: Case) -> Result<Str> {
 fn latin1_case(code: u8, upper: bool) -> u8 {
     const LOWER_BIT: u8 = 0x20;
     match code & !LOWER_BIT {
-        capital @ (b'A'..=b'Z' | 0xC0..0xD7 | 0xD8..0xDF) if upper => capital,
-        b'A'..=b'Z' | 0xC0..0xD7 | 0xD8..0xDF => code | LOWER_BIT,
+        capital @ (b'A'..=b'Z' | 0xC0..=0xD6 | 0xD8..=0xDE) if upper => capital,
+        b'A'..=b'Z' | 0xC0..=0xD6 | 0xD8..=0xDE => code | LOWER_BIT,
         _ => code,
     }
 }

@@ -227,12 +227,12 @@ pub(crate) fn concatenated(vm: &mut Vm, this: Pmc, operand: Value) -> Result<Str
 
 pub(crate) fn repeated(vm: &mut Vm, this: Pmc, count: Value) -> Result<Str> {
     let (text, count) = (vm.get_string(this)?, count.to_int(vm)?);
-    crate::pending::ops::repeat_str(vm, text, count)
+    crate::ops::strings::repeat_str(vm, text, count)
 }
 
 pub(crate) fn substr(vm: &mut Vm, this: Pmc, start: i64, count: i64) -> Result<Str> {
     let text = vm.get_string(this)?;
-    crate::pending::ops::substr(vm, text, start, count)
+    crate::ops::strings::substr(vm, text, start, count)
 }
 
 pub(crate) fn compare_num(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<i64> {
