@@ -14,7 +14,7 @@
     show($P9)
     $S9 = $P0[16]
     say $S9
-    $I9 = cmp $P0, $P1
+    $I9 = islt $P0, $P1
     say $I9
     inc $P2
     show($P2)

@@ -82,6 +82,11 @@ pub(crate) fn num_to_str(vm: &mut Vm, num: f64) -> Str {
 
 /// A num as PIR prints it: `%.15g`, or `Inf`, `-Inf` or `NaN`.
 pub(crate) fn format_num(num: f64) -> ArrayString<24> {
+    format_rounded(num, PRECISION)
+}
+
+/// Like `format_num`, with at most `precision` significant digits, up to 15.
+pub(crate) fn format_rounded(num: f64, precision: usize) -> ArrayString<24> {
     let mut text = ArrayString::new();
     if let Some(name) = non_finite_name(num) {
         text.push_str(name);
@@ -91,10 +96,10 @@ pub(crate) fn format_num(num: f64) -> ArrayString<24> {
         text.push('-');
     }
     let whole = num.abs() as u64;
-    if whole as f64 == num.abs() && whole < 10u64.pow(PRECISION as u32) {
+    if whole as f64 == num.abs() && whole < 10u64.pow(precision as u32) {
         text.push_str(itoa::Buffer::new().format(whole));
     } else {
-        write_general(&mut text, num.abs(), PRECISION, false).expect("15 digits and a power fit");
+        write_general(&mut text, num.abs(), precision, false).expect("15 digits and a power fit");
     }
     text
 }

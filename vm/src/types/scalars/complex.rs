@@ -5,9 +5,11 @@ use super::shared::{base_kind, body, given};
 use crate::ops::arithmetic::check_divisor;
 use crate::pmc::{Access, Arithmetic, Unary, defaults, entry_name};
 use crate::prelude::*;
-use crate::string::number::format_num;
+use crate::string::number::format_rounded;
 use crate::value::truncate;
 use num_complex::Complex64;
+
+const PRINTED_DIGITS: usize = 6;
 
 pub(crate) struct Complex;
 
@@ -190,7 +192,8 @@ impl PmcType for Complex {
 
     fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
         let Complex64 { re, im } = value_of(vm, this)?;
-        let (real, imaginary) = (six_digits(re), six_digits(im));
+        let (real, imaginary) =
+            (format_rounded(re, PRINTED_DIGITS), format_rounded(im, PRINTED_DIGITS));
         let sign = if imaginary.starts_with('-') { "" } else { "+" };
         Ok(vm.str(&format!("{real}{sign}{imaginary}i")))
     }
@@ -249,10 +252,4 @@ impl PmcType for Complex {
             Operand::Real(other) => value == other.into(),
         })
     }
-}
-
-/// C's `%g`.
-fn six_digits(num: f64) -> String {
-    let rounded = format!("{num:.5e}").parse().unwrap_or(num);
-    format_num(rounded).to_string()
 }
