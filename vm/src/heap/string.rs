@@ -91,10 +91,7 @@ impl<'a> Chars<'a> {
         // SAFETY: the caller's promise; appending never writes over characters that are in use.
         unsafe {
             match (self, wide) {
-                (Chars::Narrow([code]), false) => target.write(*code),
-                (Chars::Narrow(chars), false) => {
-                    target.copy_from_nonoverlapping(chars.as_ptr(), chars.len())
-                }
+                (Chars::Narrow(chars), false) => copy_bytes(chars, target),
                 (Chars::Wide(chars), true) => {
                     target.cast::<u32>().copy_from_nonoverlapping(chars.as_ptr(), chars.len())
                 }
@@ -107,6 +104,33 @@ impl<'a> Chars<'a> {
                 }
             }
         }
+    }
+}
+
+/// Copies a short run as two words that may overlap, which is faster than calling `memcpy`.
+///
+/// # Safety
+/// `target` has room for `bytes`, apart from them.
+#[inline(always)]
+unsafe fn copy_bytes(bytes: &[u8], target: *mut u8) {
+    // SAFETY: each copy lies within `bytes`, and at the same offset within the room at `target`.
+    let copy = |start: usize, len: usize| unsafe {
+        target.add(start).copy_from_nonoverlapping(bytes.as_ptr().add(start), len)
+    };
+    let copy_ends = |word: usize| {
+        copy(0, word);
+        copy(bytes.len() - word, word);
+    };
+    match bytes.len() {
+        0 => {}
+        len @ 1..4 => {
+            copy_ends(1);
+            copy(len / 2, 1);
+        }
+        4..8 => copy_ends(4),
+        8..16 => copy_ends(8),
+        16..=32 => copy_ends(16),
+        len => copy(0, len),
     }
 }
 
@@ -221,8 +245,8 @@ impl Str {
 
     /// The cell that holds the characters.
     fn owner(cell: Cell) -> Cell {
-        // SAFETY: a shared string keeps its owner in that word.
         if cell.header().layout == Layout::SharedString {
+            // SAFETY: a shared string keeps its owner in that word.
             unsafe { cell.word::<Cell>(OWNER_WORD).read() }
         } else {
             cell

@@ -3,6 +3,7 @@
 use crate::prelude::*;
 use std::borrow::Cow;
 
+#[allow(clippy::wrong_self_convention, reason = "the bytes borrow from the handle")]
 impl Str {
     /// The string in its own encoding.
     #[inline]

@@ -81,3 +81,39 @@ fn find_mixed(text: Chars<'_>, needle: Chars<'_>, direction: Direction) -> Optio
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Every string of up to `most` characters, over an alphabet whose bytes overlap when wide.
+    fn all_strings(most: u32) -> impl Iterator<Item = Vec<u32>> {
+        (1..=most).flat_map(|len| {
+            (0..3u32.pow(len)).map(move |number| {
+                (0..len).map(|at| [0, 1, 0x100][(number / 3u32.pow(at) % 3) as usize]).collect()
+            })
+        })
+    }
+
+    #[test]
+    fn wide_search_agrees_with_trying_every_place() {
+        for text in all_strings(6) {
+            for needle in all_strings(3) {
+                let find =
+                    |direction| find_mixed(Chars::Wide(&text), Chars::Wide(&needle), direction);
+                let places = || text.windows(needle.len());
+                assert_eq!(find(Direction::Forward), places().position(|part| part == needle));
+                assert_eq!(find(Direction::Backward), places().rposition(|part| part == needle));
+            }
+        }
+    }
+
+    #[test]
+    fn a_match_is_found_after_any_number_of_false_starts() {
+        for false_starts in 0..3 * QUICK_TRIES {
+            let text = "a".repeat(false_starts) + "ab";
+            assert_eq!(find_bytes(text.as_bytes(), b"ab"), Some(false_starts));
+            assert_eq!(find_bytes(text.as_bytes(), b"abc"), None);
+        }
+    }
+}
