@@ -1,0 +1,11 @@
+# What a forgotten handle was given reaches its file.
+.include 'scratch.inc'
+
+.sub test
+    $P0 = open_file('f', 'w')
+    print $P0, 'kept'
+    $P0 = new 'FileHandle'
+    sweep 1
+    $S0 = $P0.'readall'('f')
+    show($S0)
+.end
