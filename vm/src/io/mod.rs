@@ -14,5 +14,4 @@ mod write;
 
 pub(crate) use handle::{Buffering, Handle};
 pub(crate) use mode::Mode;
-pub(crate) use read::CharSpan;
 pub(crate) use stream::Stream;

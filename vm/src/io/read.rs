@@ -3,6 +3,7 @@
 use super::handle::{newline, unit_size};
 use super::{Handle, Stream};
 use crate::prelude::*;
+use crate::string::encoding::{is_single_byte, prefix_len};
 
 impl Gc<Stream> {
     /// Reads more. Output goes first, because what is awaited may be the answer to it.
@@ -61,46 +62,27 @@ impl Gc<Stream> {
     /// The bytes in the next `count` characters, or in all if it is negative. A terminal gives what
     /// has been typed so far.
     fn gather_chars(self, vm: &mut Vm, count: i64, encoding: Encoding) -> Result<usize> {
-        let mut span = CharSpan::new(usize::try_from(count).unwrap_or(usize::MAX), encoding);
-        let is_typed = span.end_in(vm[self].unread()).is_none() && vm[self].is_terminal();
-        self.gather(vm, |unread| {
-            span.end_in(unread).or((is_typed && count > 0 && span.bytes > 0).then_some(span.bytes))
-        })
-    }
-}
-
-/// Measures a number of characters in bytes that arrive piece by piece.
-pub(crate) struct CharSpan {
-    encoding: Encoding,
-    chars_left: usize,
-    bytes: usize,
-}
-
-impl CharSpan {
-    pub fn new(chars: usize, encoding: Encoding) -> CharSpan {
-        CharSpan { encoding, chars_left: chars, bytes: 0 }
-    }
-
-    /// Where the characters end, once `bytes` holds them all. Each call's bytes extend the last's.
-    pub fn end_in(&mut self, bytes: &[u8]) -> Option<usize> {
-        while self.chars_left > 0 {
-            let rest = &bytes[self.bytes..];
-            let (chars, size) = match (self.encoding, rest) {
-                (Encoding::Utf8, [lead @ 0xC0..=0xF7, ..]) => (1, lead.leading_ones() as usize),
-                (Encoding::Utf16, [_, 0xD8..=0xDB, ..]) => (1, 4),
-                (Encoding::Utf8 | Encoding::Utf16, _) => (1, unit_size(self.encoding)),
-                (fixed, _) => {
-                    let chars = (rest.len() / unit_size(fixed)).clamp(1, self.chars_left);
-                    (chars, chars * unit_size(fixed))
-                }
-            };
-            if size > rest.len() {
-                return None;
+        let mut chars_left = usize::try_from(count).unwrap_or(usize::MAX);
+        let mut end = 0;
+        let mut advance = |bytes: &[u8]| {
+            if is_single_byte(encoding) {
+                let chars = chars_left.min(bytes.len() - end);
+                (end, chars_left) = (end + chars, chars_left - chars);
             }
-            self.bytes += size;
-            self.chars_left -= chars;
-        }
-        Some(self.bytes)
+            while chars_left > 0
+                && let Some(size) = prefix_len(&bytes[end..], 1, encoding)
+                && end + size <= bytes.len()
+            {
+                (end, chars_left) = (end + size, chars_left - 1);
+            }
+            (end, chars_left == 0)
+        };
+        let (_, is_buffered) = advance(vm[self].unread());
+        let is_typed = !is_buffered && count > 0 && vm[self].is_terminal();
+        self.gather(vm, |unread| {
+            let (end, is_whole) = advance(unread);
+            (is_whole || is_typed && end > 0).then_some(end)
+        })
     }
 }
 

@@ -59,16 +59,15 @@ fn read(vm: &mut Vm, this: Pmc, count: i64) -> Result<Str> {
 /// A ByteBuffer of up to `count` bytes, or of all the rest.
 fn read_bytes(vm: &mut Vm, this: Pmc, count: Option<i64>) -> Result<Pmc> {
     let bytes = Handle::of(vm, this)?.read_bytes(vm, count.unwrap_or(-1))?;
-    let buffer = vm.new_pmc(Kind::ByteBuffer)?;
-    vm.set_native(buffer, bytes.into())?;
-    Ok(buffer)
+    Array::from_slice(vm, Kind::ByteBuffer, &bytes.to_bytes())
 }
 
 /// Writes up to `count` bytes of a ByteBuffer, and returns how many.
 fn write_bytes(vm: &mut Vm, this: Pmc, buffer: Pmc, count: i64) -> Result<i64> {
-    let bytes = (0..count.min(vm.elements(buffer)?))
-        .map(|index| Ok(vm.get_keyed(buffer, index.into(), Type::Int)?.to_int(vm)? as u8))
-        .collect::<Result<Vec<u8>>>()?;
+    let Some(bytes) = buffer.array::<u8>().filter(|_| buffer.kind() == Kind::ByteBuffer) else {
+        raise!(vm, ErrorKind::InvalidOperation, "write_bytes needs a ByteBuffer");
+    };
+    let bytes = bytes.items(vm)[..count.clamp(0, bytes.len() as i64) as usize].to_vec();
     Handle::of(vm, this)?.write_bytes(vm, &bytes)?;
     Ok(bytes.len() as i64)
 }
@@ -121,16 +120,9 @@ fn mode(vm: &mut Vm, this: Pmc) -> Result<Str> {
 fn encoding(vm: &mut Vm, this: Pmc, name: Option<Str>) -> Result<Str> {
     let handle = Handle::of(vm, this)?;
     if let Some(name) = name {
-        vm[handle].encoding = name.non_null().map(|name| encoding_named(vm, name)).transpose()?;
+        vm[handle].encoding = name.non_null().map(|name| vm.encoding_named(name)).transpose()?;
     }
     Ok(vm[handle].encoding.map_or(Str::NULL, |encoding| vm.str(encoding.name())))
-}
-
-pub(super) fn encoding_named(vm: &mut Vm, name: Str) -> Result<Encoding> {
-    let Some(encoding) = Encoding::from_name(&name.to_string()) else {
-        raise!(vm, ErrorKind::InvalidEncoding, "invalid encoding '{name}'");
-    };
-    Ok(encoding)
 }
 
 fn record_separator(vm: &mut Vm, this: Pmc, separator: Option<Str>) -> Result<Str> {

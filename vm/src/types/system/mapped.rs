@@ -1,9 +1,9 @@
 //! MappedByteArray: the bytes of a file, mapped into memory.
 
-use super::handle::encoding_named;
-use crate::io::CharSpan;
 use crate::outside::Contact;
 use crate::prelude::*;
+use crate::string::encoding::prefix_len;
+use crate::types::containers::wrong_body;
 use memmap2::{MmapOptions, MmapRaw};
 use std::fs::File;
 use std::io;
@@ -63,7 +63,7 @@ impl Mapping {
 }
 
 fn body(vm: &mut Vm, this: Pmc) -> Result<Gc<Body>> {
-    this.data().ok_or_else(|| vm.error(ErrorKind::InvalidOperation, "not a MappedByteArray"))
+    this.data().ok_or_else(|| wrong_body(vm, this))
 }
 
 /// Uses the mapping; `None` from `work` means that an index was out of bounds.
@@ -161,7 +161,7 @@ fn close(vm: &mut Vm, this: Pmc) -> Result<bool> {
 
 /// The text in `count` bytes from the byte `start`.
 fn get_string(vm: &mut Vm, this: Pmc, start: i64, count: i64, encoding: Str) -> Result<Str> {
-    let encoding = encoding_named(vm, encoding)?;
+    let encoding = vm.encoding_named(encoding)?;
     let bytes = with_mapping(vm, this, |mapping| {
         let start = usize::try_from(start).ok()?;
         mapping.copy(start..start.checked_add(count.try_into().ok()?)?)
@@ -171,7 +171,7 @@ fn get_string(vm: &mut Vm, this: Pmc, start: i64, count: i64, encoding: Str) -> 
 
 /// `count` characters from the byte `start`.
 fn get_chars(vm: &mut Vm, this: Pmc, start: i64, count: i64, encoding: Str) -> Result<Str> {
-    let encoding = encoding_named(vm, encoding)?;
+    let encoding = vm.encoding_named(encoding)?;
     chars_at(vm, this, start, count, encoding)
 }
 
@@ -185,7 +185,7 @@ fn chars_at(vm: &mut Vm, this: Pmc, start: i64, count: i64, encoding: Encoding) 
         let longest = count.saturating_mul(char::MAX_LEN_UTF8);
         let room = mapping.bytes.len().checked_sub(start)?;
         let mut bytes = mapping.copy(start..start + longest.min(room))?;
-        bytes.truncate(CharSpan::new(count, encoding).end_in(&bytes)?);
+        bytes.truncate(prefix_len(&bytes, count, encoding)?);
         Some(bytes)
     })?;
     vm.str_from_bytes(&bytes, encoding)
