@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
 /// What a program may reach, beyond the standard streams and the libraries on the search paths.
@@ -144,6 +144,18 @@ impl Vm {
             None => self.str_from_chars(Chars::Narrow(name.as_ref().as_bytes()), Encoding::Binary),
         }
     }
+}
+
+/// Whether a program that may not reach files may still load this one: it must be code, and lie
+/// below one of the `folders` that the host chose.
+pub(crate) fn is_library(path: &Path, folders: &[PathBuf]) -> bool {
+    let lies_below = |folder: &PathBuf| {
+        let (path, folder) = (std::path::absolute(path).ok()?, std::path::absolute(folder).ok()?);
+        let mut rest = path.strip_prefix(folder).ok()?.components();
+        Some(rest.all(|part| matches!(part, Component::Normal(_))))
+    };
+    path.extension().is_some_and(|found| ["pir", "pasm", "pbc"].iter().any(|&known| found == known))
+        && folders.iter().any(|folder| lies_below(folder) == Some(true))
 }
 
 /// Text for the system: UTF-8, or the bytes of a binary string.

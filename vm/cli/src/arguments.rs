@@ -1,7 +1,7 @@
 //! The command line's grammar.
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint, error::ErrorKind};
-use conure::{Format, Options};
+use conure::{Access, Format, Options};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -91,6 +91,9 @@ pub struct Running {
     /// The recursion limit [default: 1000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_depth: Option<u32>,
+    /// Allow no files, processes or environment, beyond the standard streams and the libraries
+    #[arg(long)]
+    sandbox: bool,
     /// Turn every warning on
     #[arg(short, long)]
     warnings: bool,
@@ -218,6 +221,7 @@ impl Running {
         options.jit_threshold = self.jit_threshold.or(options.jit_threshold).filter(|_| compiles);
         options.optimize = !self.no_optimize;
         options.max_depth = self.max_depth.map_or(options.max_depth, |depth| depth as usize);
+        options.access = if self.sandbox { Access::NONE } else { Access::ALL };
         options.warnings = self.warnings;
         options.collect_garbage = !self.no_gc;
         options.gc_stress = self.gc_stress;

@@ -25,6 +25,16 @@ pub(super) fn is_parrots_library(program: &Program) -> bool {
     String::from_utf8_lossy(&program.source.bytes).contains("config.fpmc")
 }
 
+/// As Parrot's configuration spells it.
+pub(crate) fn cpu_architecture() -> &'static str {
+    if consts::ARCH == "x86_64" { "amd64" } else { consts::ARCH }
+}
+
+/// As Parrot's configuration spells it.
+pub(crate) fn os_name() -> &'static str {
+    if consts::OS == "macos" { "darwin" } else { consts::OS }
+}
+
 impl Vm {
     /// The keys and values of the configuration hash, sorted by key.
     pub fn configuration(&self) -> Vec<(&'static str, String)> {
@@ -33,14 +43,7 @@ impl Vm {
         let folder = |name: &str| prefix.join(name).to_string_lossy().into_owned();
         let top = prefix.to_string_lossy().into_owned();
         let flag = |is_set: bool| u8::from(is_set).to_string();
-        let cpu = match consts::ARCH {
-            "x86_64" => "amd64",
-            other => other,
-        };
-        let system = match consts::OS {
-            "macos" => "darwin",
-            other => other,
-        };
+        let (cpu, system) = (cpu_architecture(), os_name());
         vec![
             ("DEVEL", String::new()),
             ("MAJOR", PARROT_VERSION[0].into()),

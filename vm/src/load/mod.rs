@@ -16,6 +16,7 @@ use crate::pending::Unit;
 use crate::prelude::*;
 use std::sync::Arc;
 
+pub(crate) use config::{cpu_architecture, os_name};
 pub use module::{Format, Module, Program};
 
 /// Why code did not load.
@@ -132,7 +133,7 @@ impl Vm {
 
     /// Reads a file that running PIR names.
     pub(crate) fn read_program(&mut self, path: Str) -> Result<Program> {
-        search::read(path.to_string().as_ref()).map_err(|failure| failure.raise(self))
+        search::read(&self.reach_path(path)?).map_err(|failure| failure.raise(self))
     }
 
     pub(crate) fn preprocess_for_pir(&mut self, program: Program) -> Result<String> {

@@ -2,6 +2,7 @@
 
 use super::{Failure, Loaded, Program, config};
 use crate::constants::{InterpreterGlobal, SearchList, built_in_include};
+use crate::outside::is_library;
 use crate::prelude::*;
 use conure_pbc::FileError;
 use conure_pir::Source;
@@ -53,24 +54,37 @@ fn current_folders(vm: &mut Vm, list: SearchList) -> Result<Vec<PathBuf>> {
 
 struct Search {
     folders: Vec<PathBuf>,
+    /// In a sandbox, the folders that the host chose; a program can add others to the lists.
+    bounds: Option<Vec<PathBuf>>,
 }
 
 impl Search {
     fn new(vm: &mut Vm, list: SearchList, name: &str, is_built_in: bool) -> Result<Search> {
+        vm.flush_all()?;
+        let lists = [SearchList::Include, SearchList::Library, SearchList::Lang];
+        let bounds = (!vm.options.access.files)
+            .then(|| lists.into_iter().flat_map(|list| initial_folders(vm, list)).collect());
         if Path::new(name).is_absolute() {
-            return Ok(Search { folders: vec![PathBuf::new()] });
+            return Ok(Search { folders: vec![PathBuf::new()], bounds });
         }
         let mut folders = current_folders(vm, list)?;
         folders.retain(|folder| !is_built_in || folder != Path::new(CURRENT_FOLDER));
-        Ok(Search { folders })
+        Ok(Search { folders, bounds })
     }
 
     fn matches(&self, name: &str) -> impl Iterator<Item = PathBuf> {
-        self.folders.iter().map(move |folder| folder.join(name)).filter(|path| path.exists())
+        self.folders.iter().map(move |folder| folder.join(name)).filter(|path| {
+            self.bounds.as_ref().is_none_or(|bounds| is_library(path, bounds)) && path.exists()
+        })
     }
 
     /// Lines that say where a failed search went, and what to do about it.
     fn advice(&self, option: &str) -> String {
+        if self.bounds.is_some() {
+            return format!(
+                "\nthe sandbox loads only code on the search paths, which {option} extends"
+            );
+        }
         if self.folders == [PathBuf::new()] {
             return String::new();
         }

@@ -1,6 +1,7 @@
 //! The `system` family of ops.
 
 use crate::constants::{SystemFact, TimeField};
+use crate::load::{cpu_architecture, os_name};
 use crate::outside::{Contact, Grant, os_string, reason};
 use crate::prelude::*;
 use std::io;
@@ -138,8 +139,8 @@ pub(crate) fn sysinfo(vm: &mut Vm, what: i64, want: Type) -> Result<Value> {
         }));
     }
     let text = match what {
-        Some(SystemFact::Os) => std::env::consts::OS.replace("macos", "darwin"),
-        Some(SystemFact::CpuArchitecture) => std::env::consts::ARCH.replace("x86_64", "amd64"),
+        Some(SystemFact::Os) => os_name().into(),
+        Some(SystemFact::CpuArchitecture) => cpu_architecture().into(),
         Some(fact @ (SystemFact::OsVersion | SystemFact::OsRelease)) => {
             vm.require(Grant::Environment)?;
             let names = rustix::system::uname();

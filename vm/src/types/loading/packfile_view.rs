@@ -220,7 +220,7 @@ fn fill(vm: &mut Vm, this: Pmc, program: Program) -> Result<()> {
 
 fn write_to_file(vm: &mut Vm, this: Pmc, path: Str) -> Result<()> {
     let unit = unit(vm, this)?;
-    conure_pbc::write_file(path.to_string(), &vm[unit].module).map_err(|error| {
+    conure_pbc::write_file(vm.reach_path(path)?, &vm[unit].module).map_err(|error| {
         vm.error(ErrorKind::ExternalError, format!("cannot write '{path}': {error}"))
     })
 }
