@@ -5,6 +5,7 @@ mod call;
 mod code;
 mod constants;
 mod error;
+mod freeze;
 mod heap;
 mod io;
 mod load;
@@ -29,6 +30,7 @@ mod prelude {
     pub(crate) use crate::call::Arguments;
     pub(crate) use crate::constants::ErrorKind;
     pub(crate) use crate::error::{Result, Unwind, raise};
+    pub(crate) use crate::freeze::Fields;
     pub(crate) use crate::heap::{Array, Chars, Gc, Pmc, Str, Trace, Tracer, impl_trace};
     pub(crate) use crate::pmc::{Kind, Method, PmcType, methods};
     pub(crate) use crate::value::Value;

@@ -233,15 +233,6 @@ impl Vm {
     }
 }
 
-// ---- Freezing
-
-impl Vm {
-    /// The image of everything that `root` reaches.
-    pub(crate) fn freeze(&mut self, root: Pmc) -> Result<Vec<u8>> {
-        missing(self, "freeze")
-    }
-}
-
 // ---- Wanted by the scalars from objects
 
 impl Vm {

@@ -55,6 +55,17 @@ pub(crate) fn prophash(vm: &mut Vm, pmc: Pmc) -> Pmc {
     pmc.properties(vm)
 }
 
+pub(crate) fn freeze(vm: &mut Vm, pmc: Pmc) -> Result<Str> {
+    let image = vm.freeze(pmc)?;
+    vm.try_str_from_chars(Chars::Narrow(&image), Encoding::Binary)
+}
+
+pub(crate) fn thaw(vm: &mut Vm, image: Str) -> Result<Pmc> {
+    // A character that is no byte cannot be part of an image.
+    let bytes: Option<Vec<u8>> = image.chars().iter().map(|code| code.try_into().ok()).collect();
+    vm.thaw(&bytes.unwrap_or_default())
+}
+
 pub(crate) fn register(vm: &mut Vm, pmc: Pmc) {
     let registry = vm.state();
     Registry::add(vm, registry, pmc);

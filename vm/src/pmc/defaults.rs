@@ -54,6 +54,10 @@ pub(super) fn hashvalue(vm: &mut Vm, this: Pmc) -> Result<i64> {
     Ok(vm.get_string(this)?.hash_code().into())
 }
 
+pub(super) fn finish_thaw(_: &mut Vm, _: Pmc) -> Result<()> {
+    Ok(())
+}
+
 pub(super) fn assign(vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {
     match value {
         _ if this.is_null() => {

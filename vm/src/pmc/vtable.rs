@@ -75,6 +75,11 @@ macro_rules! vtable {
                 Ok(vm.new_empty(kind))
             }
 
+            /// A new PMC from what `frozen_fields` gave, or from a damaged image.
+            fn thaw(&self, vm: &mut Vm, kind: Kind, _: &mut Fields) -> Result<Pmc> {
+                raise!(vm, ErrorKind::IllInherit, "thaw() not implemented in class '{}'", kind.name())
+            }
+
             $(
                 $(#[$doc])*
                 fn $name(&self, vm: &mut Vm, this: Pmc, $($argument: $type),*) -> Result<$result> {
@@ -105,6 +110,11 @@ vtable! {
     reads defined() -> bool, else defaults::defined;
     reads hashvalue() -> i64, else defaults::hashvalue;
     reads invoke(arguments: &mut Arguments) -> Invocation;
+
+    // Images
+    reads frozen_fields() -> Vec<Value>, as "freeze";
+    /// Runs once every PMC of the image exists.
+    reads finish_thaw() -> (), else defaults::finish_thaw;
 
     // Scalars
     reads get_integer() -> i64;

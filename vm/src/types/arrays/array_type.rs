@@ -242,4 +242,17 @@ impl<E: Item> PmcType for ArrayType<E> {
         let len = self.elements(vm, this)?;
         Ok(iterator::iterate(vm, this, len))
     }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        Ok(array_of::<E>(vm, this)?.items(vm).iter().map(|&item| item.into()).collect())
+    }
+
+    fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {
+        let (pmc, array) = Array::<E>::new(vm, kind, 0, fields.len())?;
+        while !fields.is_empty() {
+            let value = fields.value_of(vm, E::default().into().ty())?;
+            E::from_value(vm, value).and_then(|item| array.push(vm, item))?;
+        }
+        Ok(pmc)
+    }
 }

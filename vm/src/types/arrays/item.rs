@@ -2,6 +2,7 @@
 
 use super::{array_of, methods};
 use crate::heap::Element;
+use crate::ops::comparisons::str_is_true;
 use crate::prelude::*;
 use crate::types::containers::{deeply_equal, or_absent};
 use std::cmp::Ordering;
@@ -56,7 +57,7 @@ impl Item for bool {
     fn from_value(vm: &mut Vm, value: Value) -> Result<bool> {
         Ok(match value {
             Value::Num(num) => num != 0.0,
-            Value::Str(text) => !text.is_empty() && text != "0",
+            Value::Str(text) => str_is_true(text),
             _ => value.to_int(vm)? != 0,
         })
     }
@@ -118,7 +119,7 @@ impl Item for Str {
     }
 
     fn blank(vm: &mut Vm) -> Option<Str> {
-        Some(vm.str(""))
+        Some(vm.empty_str())
     }
 
     fn is_present(self) -> bool {

@@ -54,6 +54,14 @@ impl PmcType for PmcListType {
         let item = array_of::<Pmc>(vm, this)?.shift(vm).map(Value::Pmc);
         item.map_or_else(|| out_of_bounds(vm, "Can't shift from an empty list"), Ok)
     }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        ARRAY.frozen_fields(vm, this)
+    }
+
+    fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {
+        ARRAY.thaw(vm, kind, fields)
+    }
 }
 
 /// Inserts `item` before the first element that is a larger number.

@@ -158,4 +158,13 @@ impl PmcType for CaptureType {
     fn shift(&self, vm: &mut Vm, this: Pmc, want: Type) -> Result<Value> {
         with_list(vm, this, |vm, list| vm.shift(list, want))
     }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        contents(vm, this).map(|Capture { list, hash }| vec![list.into(), hash.into()])
+    }
+
+    fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {
+        let capture = Capture { list: fields.take(vm)?, hash: fields.take(vm)? };
+        Ok(vm.new_data(kind, capture))
+    }
 }

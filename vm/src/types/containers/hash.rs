@@ -119,6 +119,11 @@ impl Hash {
         } else {
             value.convert(vm, values)?
         };
+        self.store(vm, key, value)
+    }
+
+    #[inline(always)]
+    pub(super) fn store(self, vm: &mut Vm, key: Value, value: Value) -> Result<()> {
         match self.search(vm, key)? {
             Search::Found(place) => *vm[self.0].table.value_mut(place) = value,
             Search::Missing(key, code) => {

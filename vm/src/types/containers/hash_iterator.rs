@@ -150,7 +150,7 @@ impl PmcType for HashIteratorKeyType {
         match IteratedKey::of(vm, this).map(|iterated| iterated.key) {
             Some(Value::Pmc(key)) => vm.descend(|vm| vm.get_string(key)),
             Some(key) => key.to_str(vm),
-            None => Ok(vm.str("")),
+            None => Ok(vm.empty_str()),
         }
     }
 }

@@ -6,6 +6,7 @@ use super::{
     name_and_address, unsupported, unsupported_initializer,
 };
 use crate::constants::{DataType, HashKeyType};
+use crate::freeze::damaged;
 use crate::pmc::Access;
 use crate::prelude::*;
 use foldhash::HashMap;
@@ -119,6 +120,43 @@ impl PmcType for HashType {
 
     fn get_iter(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
         hash_iterator::iterate(vm, this)
+    }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        let types = [get_key_type(vm, this)?.into(), get_value_type(vm, this)?.into()];
+        let hash = hash_of(vm, this)?;
+        let entries = vm[hash.0].table.iter().flat_map(|(key, value)| [key, value]);
+        Ok(types.into_iter().chain(entries).collect())
+    }
+
+    fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {
+        let (keys, values) = (fields.take(vm)?, fields.take(vm)?);
+        let (keys, values) = (key_form(vm, keys)?, value_type(vm, values)?);
+        let body = vm.manage(HashBody::new(keys, values));
+        while !fields.is_empty() {
+            let (key, value) = (fields.value(vm)?, fields.value(vm)?);
+            match (keys, key) {
+                // Such a key may be unfinished, so `finish_thaw` hashes it.
+                (KeyForm::Pmc, Value::Pmc(_)) => {
+                    let code = vm[body].table.len() as u32 + 1;
+                    OrderedTable::add(vm, |vm| &mut vm[body].table, code, key, value)?;
+                }
+                (KeyForm::Text, Value::Str(_)) | (KeyForm::Text | KeyForm::Int, Value::Int(_)) => {
+                    Hash(body).store(vm, key, value)?;
+                }
+                _ => return Err(damaged(vm, "a hash has a key of the wrong type")),
+            }
+        }
+        Ok(vm.new_boxed(kind, body))
+    }
+
+    fn finish_thaw(&self, vm: &mut Vm, this: Pmc) -> Result<()> {
+        let hash = hash_of(vm, this)?;
+        if vm[hash.0].keys != KeyForm::Pmc {
+            return Ok(());
+        }
+        let entries: Vec<_> = std::mem::take(&mut vm[hash.0].table).iter().collect();
+        entries.into_iter().try_for_each(|(key, value)| hash.store(vm, key, value))
     }
 }
 

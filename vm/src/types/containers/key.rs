@@ -101,7 +101,7 @@ impl PmcType for KeyType {
     }
 
     fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
-        Ok(first_part::<Str>(vm, this)?.non_null().unwrap_or_else(|| vm.str("")))
+        Ok(first_part::<Str>(vm, this)?.non_null().unwrap_or_else(|| vm.empty_str()))
     }
 
     fn get_repr(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
@@ -157,6 +157,16 @@ impl PmcType for KeyType {
     fn shift(&self, vm: &mut Vm, this: Pmc, _: Type) -> Result<Value> {
         let link = body_of::<Link>(vm, this)?;
         Ok(vm[link].next.map_or(Pmc::NULL, |(key, _)| key).into())
+    }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        Ok(vm.key_parts(this).unwrap_or_default())
+    }
+
+    fn thaw(&self, vm: &mut Vm, _: Kind, fields: &mut Fields) -> Result<Pmc> {
+        let parts = (0..fields.len().max(1)).map(|_| fields.value(vm));
+        let parts = parts.collect::<Result<Vec<_>>>()?;
+        Ok(vm.new_key(&parts))
     }
 }
 

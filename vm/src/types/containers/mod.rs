@@ -56,7 +56,7 @@ pub(crate) fn unsupported_initializer<T>(vm: &mut Vm, kind: Kind, value: Value) 
 /// What an absent element reads as.
 #[inline]
 pub(crate) fn absent(vm: &mut Vm, want: Type) -> Value {
-    if want == Type::Str { vm.str("").into() } else { Value::zero(want) }
+    if want == Type::Str { vm.empty_str().into() } else { Value::zero(want) }
 }
 
 /// What an element reads as, where null stands for an absent one.

@@ -195,6 +195,19 @@ impl PmcType for OrderedHashType {
         let serials = 0..vm[hash].next_serial;
         Ok(vm.new_data(Kind::OrderedHashIterator, NameIterator { aggregate: this, hash, serials }))
     }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        let hash = body_of::<OrderedHash>(vm, this)?;
+        Ok(vm[hash].entries().flat_map(|(name, value)| [name.into(), value.into()]).collect())
+    }
+
+    fn thaw(&self, vm: &mut Vm, _: Kind, fields: &mut Fields) -> Result<Pmc> {
+        let mut entries = Vec::new();
+        while !fields.is_empty() {
+            entries.push((fields.take(vm)?, fields.take(vm)?));
+        }
+        from_entries(vm, entries)
+    }
 }
 
 struct NameIterator {

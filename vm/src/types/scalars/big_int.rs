@@ -1,6 +1,7 @@
 //! BigInt: an integer of any size up to [`MAX_BITS`]. It combines only with other integers.
 
 use super::shared::{base_kind, body, given, no_variant, radix};
+use crate::freeze::frozen_as;
 use crate::ops::arithmetic::check_divisor;
 use crate::pmc::{Access, Arithmetic, Unary, entry_name};
 use crate::prelude::*;
@@ -265,6 +266,8 @@ impl PmcType for BigInt {
     fn compare(&self, vm: &mut Vm, this: Pmc, other: Pmc) -> Result<i64> {
         compare(vm, this, other.into(), "cmp")
     }
+
+    frozen_as!(get_string: Str);
 }
 
 pub(super) fn version(vm: &mut Vm, _: Pmc) -> Result<Str> {

@@ -184,6 +184,16 @@ impl PmcType for BigNum {
     fn compare(&self, vm: &mut Vm, this: Pmc, other: Pmc) -> Result<i64> {
         compare(vm, this, other, "cmp")
     }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        let digits = value_of(vm, this)?.to_scientific_notation();
+        Ok(vec![vm.str(&digits).into()])
+    }
+
+    fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {
+        let digits = fields.value_of(vm, Type::Str)?;
+        self.instantiate(vm, kind, Some(digits))
+    }
 }
 
 fn pow(vm: &mut Vm, this: Pmc, exponent: i64) -> Result<Pmc> {

@@ -2,6 +2,7 @@
 
 use super::scalar_entries;
 use super::shared::{body, given};
+use crate::freeze::frozen_as;
 use crate::ops::comparisons::is_true;
 use crate::prelude::*;
 
@@ -57,4 +58,6 @@ impl PmcType for Boolean {
     fn compare(&self, vm: &mut Vm, this: Pmc, other: Pmc) -> Result<i64> {
         self.compare_num(vm, this, other)
     }
+
+    frozen_as!(get_integer: i64);
 }

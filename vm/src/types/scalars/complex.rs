@@ -252,4 +252,13 @@ impl PmcType for Complex {
             Operand::Real(other) => value == other.into(),
         })
     }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        value_of(vm, this).map(|value| vec![value.re.into(), value.im.into()])
+    }
+
+    fn thaw(&self, vm: &mut Vm, _: Kind, fields: &mut Fields) -> Result<Pmc> {
+        let value = Complex64::new(fields.take(vm)?, fields.take(vm)?);
+        Ok(new(vm, value))
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::scalar_entries;
 use super::shared::{become_value, body, given};
+use crate::freeze::frozen_as;
 use crate::ops::{arithmetic, math};
 use crate::pmc::Unary;
 use crate::prelude::*;
@@ -98,6 +99,8 @@ impl PmcType for Float {
     fn compare(&self, vm: &mut Vm, this: Pmc, other: Pmc) -> Result<i64> {
         self.compare_num(vm, this, other)
     }
+
+    frozen_as!(get_number: f64);
 }
 
 fn atan2(vm: &mut Vm, this: Pmc, x: f64) -> Result<Pmc> {

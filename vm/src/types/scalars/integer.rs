@@ -7,6 +7,7 @@ use super::big_int::{self, Whole};
 use super::shared::{self, base_kind, become_value, body, float_arithmetic, given};
 use super::{big_num, complex, scalar_entries};
 use crate::constants::Check;
+use crate::freeze::frozen_as;
 use crate::ops::arithmetic::{floor_quotient, mod_int};
 use crate::pmc::{Arithmetic, Unary};
 use crate::prelude::*;
@@ -209,6 +210,8 @@ impl PmcType for Integer {
             _ => self.compare_num(vm, this, other),
         }
     }
+
+    frozen_as!(get_integer: i64);
 }
 
 /// The digits in a base from 2 to 36.

@@ -1,5 +1,6 @@
 //! The null PMC. Nearly every entry throws, through the defaults.
 
+use crate::freeze::frozen_as;
 use crate::prelude::*;
 
 pub(crate) struct Null;
@@ -28,4 +29,6 @@ impl PmcType for Null {
     fn does(&self, _: &mut Vm, _: Pmc, _: Value) -> Result<bool> {
         Ok(false)
     }
+
+    frozen_as!();
 }

@@ -1,6 +1,7 @@
 //! Undef: no value yet. It turns into whatever is stored in it.
 
 use super::shared::become_value;
+use crate::freeze::frozen_as;
 use crate::prelude::*;
 
 /// The flag of `warningson` for uses of an undefined value.
@@ -64,4 +65,6 @@ impl PmcType for Undef {
     fn is_equal(&self, _: &mut Vm, _: Pmc, other: Pmc) -> Result<bool> {
         Ok(other.kind() == Kind::Undef)
     }
+
+    frozen_as!();
 }

@@ -1,5 +1,6 @@
 //! StringBuilder. Its body is the text so far, since appending to a string is already cheap.
 
+use crate::freeze::frozen_as;
 use crate::ops::strings::{chr, join, substr};
 use crate::pmc::{Named, Rest};
 use crate::prelude::*;
@@ -75,6 +76,8 @@ impl PmcType for StringBuilder {
     fn substr(&self, vm: &mut Vm, this: Pmc, start: i64, count: i64) -> Result<Str> {
         substr(vm, text_of(this), start, count)
     }
+
+    frozen_as!(get_string: Str);
 }
 
 fn get_string_length(vm: &mut Vm, this: Pmc) -> Result<i64> {

@@ -1,6 +1,7 @@
 //! The String PMC: a mutable box that holds a string.
 
 use super::{StringIterator, string_methods};
+use crate::freeze::frozen_as;
 use crate::ops::comparisons::str_is_true;
 use crate::ops::strings::{chr, ord, replace, substr};
 use crate::prelude::*;
@@ -99,4 +100,6 @@ impl PmcType for StringPmc {
     fn get_iter(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
         Ok(StringIterator::over(vm, text_of(this)))
     }
+
+    frozen_as!(get_string: Str);
 }
