@@ -63,11 +63,11 @@ fn checked_length(vm: &mut Vm, len: i64) -> Result<usize> {
     usize::try_from(len).or_else(|_| out_of_bounds(vm, "illegal argument"))
 }
 
-/// The elements as `get_repr` shows them, separated by commas.
-fn listing<E: Item>(vm: &mut Vm, this: Pmc) -> Result<String> {
+/// The elements as `get_repr` shows them.
+pub(super) fn listing<E: Item>(vm: &mut Vm, this: Pmc, separator: &str) -> Result<String> {
     let items = array_of::<E>(vm, this)?.items(vm).to_vec();
     let shown = items.into_iter().map(|item| item.show(vm)).collect::<Result<Vec<_>>>()?;
-    Ok(shown.join(", "))
+    Ok(shown.join(separator))
 }
 
 impl<E: Item> PmcType for ArrayType<E> {
@@ -116,7 +116,7 @@ impl<E: Item> PmcType for ArrayType<E> {
     }
 
     fn get_repr(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
-        let items = listing::<E>(vm, this)?;
+        let items = listing::<E>(vm, this, ", ")?;
         let is_tuple = this.kind() == Kind::FixedPMCArray;
         Ok(vm.str(&if is_tuple { format!("({items})") } else { format!("[ {items} ]") }))
     }

@@ -1,5 +1,6 @@
 //! PMCList: a queue of PMCs with two ends.
 
+use super::array_type::listing;
 use super::methods::{pop, push, shift, unshift};
 use super::{ArrayType, array_of, out_of_bounds, splice};
 use crate::prelude::*;
@@ -26,11 +27,12 @@ impl PmcType for PmcListType {
     }
 
     fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
-        ARRAY.get_repr(vm, this)
+        self.get_repr(vm, this)
     }
 
     fn get_repr(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
-        ARRAY.get_repr(vm, this)
+        let items = listing::<Pmc>(vm, this, " ")?;
+        Ok(vm.str(&format!("[ {items} ]")))
     }
 
     fn elements(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {

@@ -177,12 +177,12 @@ impl PmcType for OrderedHashType {
         Ok(())
     }
 
-    /// The new entry is named by a number that no other has.
+    /// The new entry's name is a control character and a number, and no other has it.
     fn push(&self, vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {
         let (value, hash) = (value.to_pmc(vm)?, body_of::<OrderedHash>(vm, this)?);
         let mut number = vm[hash].order.len() as u64;
         loop {
-            let name = Value::Int(number as i64).to_str(vm)?;
+            let name = vm.str(&format!("\x01{number}"));
             if vm[hash].table.find_name(name).is_none() {
                 return store(vm, hash, name, value);
             }
