@@ -45,6 +45,19 @@ pub(crate) enum Pending {
     Error { kind: ErrorKind, message: String },
     /// Ends the program at once; no handler sees it.
     Exit(i64),
+    /// An exception whose handler is still to be found.
+    Throw(crate::call::Throw),
+    /// An exception on its way to the label that catches it.
+    Catch(crate::call::Frame),
+    /// A continuation was invoked; its values are in `Vm::delivered`.
+    Jump(crate::call::Resume),
+    /// An exception that nothing catches, on its way to the host.
+    Uncaught(Error),
+}
+
+impl Unwind {
+    /// For the interpreter, when an op's wrapper has reported one.
+    pub(crate) const PENDING: Unwind = Unwind(());
 }
 
 impl Vm {

@@ -7,6 +7,7 @@ mod constants;
 mod error;
 mod freeze;
 mod heap;
+mod interpreter;
 mod io;
 mod load;
 mod ops;

@@ -1,6 +1,7 @@
 //! Scaffolding for what is still being written. Delete each item as its real form lands.
 #![allow(unused_variables)]
 
+pub(crate) use crate::code::Unit;
 use crate::prelude::*;
 
 pub(crate) struct Missing;
@@ -8,123 +9,6 @@ impl PmcType for Missing {}
 
 fn missing<T>(vm: &mut Vm, what: &str) -> Result<T> {
     raise!(vm, ErrorKind::Unimplemented, "not written yet: {what}")
-}
-
-// ---- Calls (lead)
-
-impl Vm {
-    /// Calls anything invokable and gives its first result, if any. Convert it with `Value::to_*`.
-    pub(crate) fn call(&mut self, callee: Pmc, arguments: &[Value]) -> Result<Option<Value>> {
-        missing(self, "call")
-    }
-
-    /// Calls anything invokable; the results replace the arguments.
-    pub(crate) fn call_with(&mut self, callee: Pmc, arguments: &mut Arguments) -> Result<()> {
-        missing(self, "call_with")
-    }
-
-    /// Calls a method by name; `arguments` excludes the invocant.
-    pub(crate) fn call_method(
-        &mut self,
-        invocant: Pmc,
-        name: &str,
-        arguments: &[Value],
-    ) -> Result<Option<Value>> {
-        missing(self, "call_method")
-    }
-
-    /// The NativePCCMethod PMC for a built-in method.
-    pub(crate) fn method_pmc(&mut self, method: &'static Method) -> Pmc {
-        Pmc::NULL
-    }
-
-    /// The namespace of the running sub.
-    pub(crate) fn current_namespace(&mut self) -> Pmc {
-        Pmc::NULL
-    }
-
-    /// The root namespace of the running sub's HLL.
-    pub(crate) fn current_hll(&mut self) -> Pmc {
-        Pmc::NULL
-    }
-
-    /// A lexical that the running sub can see, for `find_name`; null if there is none.
-    pub(crate) fn visible_lexical(&mut self, name: Str) -> Pmc {
-        Pmc::NULL
-    }
-
-    /// Empties every inline cache of methods, attributes, classes, namespaces paths and multis, and
-    /// discards native code. Call it when something that such a cache may hold has changed.
-    pub(crate) fn invalidate_caches(&mut self) {}
-
-    pub(crate) fn unbind_calls(&mut self) {}
-
-    /// Whether `errorson` is in force for this check.
-    pub(crate) fn checks(&self, check: crate::constants::Check) -> bool {
-        false
-    }
-
-    /// Whether `warningson` is in force for any of these flags.
-    pub(crate) fn warns(&self, flags: i64) -> bool {
-        false
-    }
-}
-
-/// A linked module.
-pub(crate) struct Unit {
-    pub module: std::sync::Arc<conure_pbc::Verified>,
-    /// The Sub PMC of each sub of the module.
-    pub subs: Vec<Pmc>,
-}
-impl_trace!(Unit { subs } ignoring { module });
-
-impl Vm {
-    /// Makes a module's Sub PMCs and installs them in their namespaces. Runs none of them.
-    pub(crate) fn link(
-        &mut self,
-        module: std::sync::Arc<conure_pbc::Verified>,
-    ) -> Result<Gc<Unit>> {
-        missing(self, "link")
-    }
-
-    /// The value of a constant of a linked module.
-    pub(crate) fn constant(&mut self, unit: Gc<Unit>, id: conure_pbc::ConstantId) -> Result<Value> {
-        missing(self, "constant")
-    }
-
-    /// Where a Sub or Coroutine was defined.
-    pub(crate) fn definition_of(&self, sub: Pmc) -> Option<(Gc<Unit>, conure_pbc::SubId)> {
-        None
-    }
-
-    /// Runs `work` as the host's outermost call: an exception that PIR does not catch, or `exit`,
-    /// ends here as an `Error`. `work` is rooted as in `with_roots`, with no roots.
-    pub(crate) fn enter<T>(
-        &mut self,
-        work: impl FnOnce(&mut Vm) -> Result<T>,
-    ) -> std::result::Result<T, crate::Error> {
-        unimplemented!()
-    }
-
-    /// A promise that, whenever `work` calls PIR, `roots` reach every handle that it and its Rust
-    /// callers in this op still need. Use it around calls that run for long or many times (loading,
-    /// sorting): it lets the collector free everything else meanwhile.
-    pub(crate) fn with_roots<T>(
-        &mut self,
-        roots: &[Value],
-        work: impl FnOnce(&mut Vm) -> Result<T>,
-    ) -> Result<T> {
-        work(self)
-    }
-
-    /// The counters that `--stats` prints.
-    pub fn stats(&self) -> Vec<(&'static str, u64)> {
-        Vec::new()
-    }
-
-    pub fn new(options: crate::Options) -> Vm {
-        unimplemented!()
-    }
 }
 
 // ---- Objects
@@ -154,6 +38,10 @@ impl Vm {
         sub: Pmc,
     ) -> Result<(Pmc, Pmc)> {
         Ok((Pmc::NULL, Pmc::NULL))
+    }
+
+    pub(crate) fn hll_namespace(&mut self, name: Str) -> Result<Pmc> {
+        Ok(Pmc::NULL)
     }
 
     pub(crate) fn root_namespace(&mut self) -> Pmc {

@@ -1,5 +1,7 @@
 //! The state of one virtual machine.
 
+use crate::call::{Doors, Handler, Home, Signatures, Source, Stack, Switches};
+use crate::code::Routine;
 use crate::error::Pending;
 use crate::heap::{Cell, Heap};
 use crate::prelude::*;
@@ -62,10 +64,108 @@ pub struct Vm {
     pub(crate) pending: Pending,
     /// Whether any HLL maps a built-in type to a class of its own.
     pub(crate) has_hll_maps: bool,
+    pub(crate) stack: Stack,
+    pub(crate) signatures: Signatures,
+    pub(crate) doors: Doors,
+    /// The homes of the captured frames on the stack, lowest first. They are not roots.
+    pub(crate) captured: Vec<Gc<Home>>,
+    pub(crate) handlers: Vec<Handler>,
+    pub(crate) handlers_installed: u64,
+    pub(crate) initial_switches: Switches,
+    pub(crate) has_set_switches: bool,
+    /// What `set_args` and `set_returns` took, and what `get_results` receives.
+    pub(crate) stashed_arguments: Arguments,
+    pub(crate) stashed_returns: Arguments,
+    pub(crate) delivered: Arguments,
+    #[allow(clippy::vec_box, reason = "a box is quicker to lend")]
+    pub(crate) spare_arguments: Vec<Box<Arguments>>,
+    pub(crate) spare_sources: Vec<Source>,
+    /// The routines whose caches `invalidate_caches` must empty. They are not roots.
+    pub(crate) with_filled_caches: Vec<Gc<Routine>>,
+    /// While this is above zero, nothing is collected.
+    pub(crate) collection_blocks: u64,
+    pub(crate) counters: Counters,
     states: Vec<(TypeId, Cell)>,
 }
 
+#[derive(Default)]
+pub(crate) struct Counters {
+    pub ops: u64,
+    pub calls: u64,
+    pub argument_copies: u64,
+    pub heap_frames: u64,
+    pub jit_subs: u64,
+}
+
+const _: () = {
+    const fn is_send<T: Send>() {}
+    is_send::<Vm>();
+};
+
 impl Vm {
+    pub fn new(options: Options) -> Vm {
+        let warnings = if options.warnings { !0 } else { 0 };
+        Vm {
+            heap: Heap::new(options.gc_stress),
+            pending: Pending::Nothing,
+            has_hll_maps: false,
+            stack: Stack::new(options.max_depth),
+            signatures: Signatures::new(),
+            doors: Doors::default(),
+            captured: Vec::new(),
+            handlers: Vec::new(),
+            handlers_installed: 0,
+            initial_switches: Switches { warnings, ..Switches::DEFAULT },
+            has_set_switches: false,
+            stashed_arguments: Arguments::default(),
+            stashed_returns: Arguments::default(),
+            delivered: Arguments::default(),
+            spare_arguments: Vec::new(),
+            spare_sources: Vec::new(),
+            with_filled_caches: Vec::new(),
+            collection_blocks: (!options.collect_garbage).into(),
+            counters: Counters::default(),
+            states: Vec::new(),
+            options,
+        }
+    }
+
+    /// The counters that `--stats` prints. The first two and `argument_copies` need `Options::count_ops`.
+    pub fn stats(&self) -> Vec<(&'static str, u64)> {
+        let Counters { ops, calls, argument_copies, heap_frames, jit_subs } = self.counters;
+        vec![
+            ("ops", ops),
+            ("calls", calls),
+            ("allocations", self.heap.cells_allocated()),
+            ("collections", self.heap.collections),
+            ("signatures_built", self.signatures.len() as u64),
+            ("argument_copies", argument_copies),
+            ("heap_frames", heap_frames),
+            ("jit_subs", jit_subs),
+        ]
+    }
+
+    /// Every root but the windows.
+    pub(crate) fn trace_roots(&self, tracer: &mut Tracer) {
+        self.signatures.trace(tracer);
+        self.doors.trace(tracer);
+        self.handlers.trace(tracer);
+        for buffer in [&self.stashed_arguments, &self.stashed_returns, &self.delivered] {
+            buffer.trace(tracer);
+        }
+        self.states.iter().for_each(|(_, state)| state.trace(tracer));
+    }
+
+    pub(crate) fn may_compile(&self) -> bool {
+        false
+    }
+
+    pub(crate) fn leave_native_code(&mut self) {}
+
+    pub(crate) fn leave_native_code_at(&mut self, _: *mut u64) {}
+
+    pub(crate) fn discard_native_code(&mut self) {}
+
     /// The one `T` of this VM, made on first use and never collected. Each part of the runtime
     /// keeps its tables this way, so that a new VM pays for none of them.
     #[inline]

@@ -1,5 +1,26 @@
 //! Calls: signatures, binding, frames and the ways to leave them.
 
 mod arguments;
+mod bind;
+mod coroutine;
+mod door;
+mod frame;
+mod handler;
+mod home;
+mod invoke;
+mod plan;
+mod signature;
+mod site;
+mod throw;
 
 pub(crate) use arguments::Arguments;
+pub(crate) use coroutine::CoroutineState;
+pub(crate) use door::Doors;
+pub(crate) use frame::{Frame, HEADER_SLOTS, Place, Stack};
+pub(crate) use handler::{Handler, Switches};
+pub(crate) use home::{Home, Point, Resume};
+pub(crate) use invoke::Link;
+pub(crate) use plan::{Plan, Source};
+pub(crate) use signature::{Entry, Role, Signature, SignatureId, Signatures};
+pub(crate) use site::{CallSite, Location, Target};
+pub(crate) use throw::Throw;

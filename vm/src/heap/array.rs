@@ -163,18 +163,31 @@ impl<E: Element> Array<E> {
         Ok(())
     }
 
+    /// Stores an element that exists.
+    #[inline(always)]
+    pub fn set(self, vm: &mut Vm, index: usize, item: E) -> Option<()> {
+        (index < self.len()).then(|| {
+            self.note_store(vm);
+            // SAFETY: the index is in range.
+            unsafe { self.first().add(index).write(item) }
+        })
+    }
+
+    #[inline(always)]
+    pub fn push_if_room(self, vm: &mut Vm, item: E) -> Option<()> {
+        let len = self.len();
+        // SAFETY: `len` is below the capacity, and the element is written at once.
+        (len < self.capacity()).then(|| unsafe { (*self.raw()).len += 1 })?;
+        self.set(vm, len, item)
+    }
+
     #[inline(always)]
     pub fn push(self, vm: &mut Vm, item: E) -> Result<()> {
         let len = self.len();
         if len == self.capacity() {
             self.reallocate(vm, 0, (len + 1).max((len * 2).clamp(5, Self::MAX_LEN)))?;
         }
-        self.note_store(vm);
-        // SAFETY: `len` is below the capacity.
-        unsafe {
-            self.first().add(len).write(item);
-            (*self.raw()).len += 1;
-        }
+        self.push_if_room(vm, item);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use std::ptr::NonNull;
 #[repr(u8)]
 pub(crate) enum Layout {
     /// A PMC with no body.
-    Empty,
+    Empty = 1,
     Int,
     Num,
     /// A PMC that holds a string.

@@ -46,25 +46,18 @@ impl Heap {
         self.stress
     }
 
-    /// `window` is scanned conservatively: any word that is a live cell's address keeps it.
-    pub fn begin_collection(
-        &mut self,
-        force_full: bool,
-        window: &[u64],
-        pins: Option<&mut Pins>,
-    ) -> Collection {
+    pub fn begin_collection(&mut self, force_full: bool, pins: Option<&mut Pins>) -> Collection {
         self.collections += 1;
         let is_full = force_full
             || self.old_bytes >= self.next_full_collection
             || self.stress && self.collections.is_multiple_of(STRESS_FULL_INTERVAL);
         self.space.stop_allocating();
-        let mut roots: Vec<Cell> =
-            window.iter().flat_map(|&word| self.space.find(word as usize)).collect();
+        let mut roots = Vec::new();
         if let Some(pins) = pins {
             if is_full && pins.everything.is_none() {
                 pins.everything = Some(self.space.live_cells(true));
             } else if !pins.promoted {
-                roots.extend(self.space.live_cells(false));
+                roots = self.space.live_cells(false);
             }
             pins.promoted = true;
         }
@@ -76,8 +69,14 @@ impl Heap {
             (self.old_bytes, self.old_destructibles) = (0, 0);
         }
         pending.iter().for_each(|cell| cell.edit_header(|header| header.age |= Header::WATCHED));
-        let work = window.len();
-        let mut tracer = Tracer { colour: self.colour, is_full, pending, marked_bytes: 0, work };
+        let mut tracer = Tracer {
+            colour: self.colour,
+            is_full,
+            pending,
+            space: &self.space,
+            marked_bytes: 0,
+            work: 0,
+        };
         roots.trace(&mut tracer);
         Collection { tracer }
     }

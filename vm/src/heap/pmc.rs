@@ -31,6 +31,12 @@ impl Shape {
     pub const fn built_in(kind: Kind, layout: Layout) -> Shape {
         Shape(kind as u32 | (layout as u32) << 8)
     }
+
+    /// Whether this is a writable built-in type with that body.
+    #[inline(always)]
+    pub const fn has_layout(self, layout: Layout) -> bool {
+        self.0 >> 8 == layout as u32
+    }
 }
 
 impl Header {
@@ -203,8 +209,8 @@ impl Pmc {
         if Some(body) == self.body() {
             return;
         }
-        if cell.header().layout == Layout::Sub {
-            vm.unbind_calls();
+        if let Some(sub) = self.as_sub() {
+            vm.release_sub(sub);
         }
         vm.heap.note_store(cell);
         match body.header().layout {
@@ -257,6 +263,16 @@ impl Vm {
         // SAFETY: the cell is two words long, and the callers pass a word that suits the layout.
         unsafe { cell.word::<u64>(1).write(word) };
         Pmc(Some(cell))
+    }
+
+    /// A PMC with an int or num body, unless the allocator would have to find more room.
+    #[inline(always)]
+    pub(crate) fn new_if_room(&mut self, kind: Kind, layout: Layout, bits: u64) -> Option<Pmc> {
+        assert!(matches!(layout, Layout::Int | Layout::Num));
+        let cell = self.heap.bump(Header::pmc(kind, layout), 16)?;
+        // SAFETY: the cell is two words long, and any bits suit these layouts.
+        unsafe { cell.word::<u64>(1).write(bits) };
+        Some(Pmc(Some(cell)))
     }
 
     /// A PMC with no body.

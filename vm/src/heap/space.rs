@@ -47,6 +47,8 @@ struct BlockHeader {
     allocated_to: u32,
     /// One bit a granule, set for the first granule of each old cell.
     marks: [u64; BLOCK_SIZE / GRANULE / 64],
+    /// During a full collection, the marks from before it; else zero.
+    earlier_marks: [u64; BLOCK_SIZE / GRANULE / 64],
 }
 
 #[derive(Clone, Copy)]
@@ -96,9 +98,12 @@ impl Block {
 
     fn is_live(self, offset: usize) -> bool {
         let BlockHeader { cell_size, allocated_to, .. } = *self.header();
+        let was_marked =
+            self.header().earlier_marks[offset / GRANULE / 64] >> (offset / GRANULE % 64) & 1 != 0;
         cell_size != 0
             && offset >= FIRST_CELL
             && (self.is_marked(offset)
+                || was_marked
                 || offset < allocated_to as usize
                     && (offset - FIRST_CELL).is_multiple_of(cell_size as usize))
     }
@@ -243,7 +248,9 @@ impl Space {
         for blocks in self.partial.iter_mut().chain([&mut self.full]) {
             self.young.append(blocks);
         }
-        self.young.iter().for_each(|block| block.header().marks.fill(0));
+        for header in self.young.iter().map(Block::header) {
+            header.earlier_marks = std::mem::take(&mut header.marks);
+        }
         self.young_large = self.large.iter().flat_map(|large| large.keys().copied()).collect();
     }
 
@@ -252,6 +259,7 @@ impl Space {
         for block in self.young.drain(..).rev() {
             let header = block.header();
             header.allocated_to = 0;
+            header.earlier_marks.fill(0);
             let cells: u32 = header.marks.iter().map(|word| word.count_ones()).sum();
             if cells == 0 {
                 header.cell_size = 0;

@@ -1,6 +1,7 @@
 //! Marking: how values tell the collector what they refer to.
 
 use super::cell::{Cell, Header, Layout, OWNER_WORD};
+use super::space::Space;
 use super::{ArrayCell, Pmc, data};
 use foldhash::HashMap;
 use std::collections::VecDeque;
@@ -33,6 +34,7 @@ pub(crate) use impl_trace;
 pub(crate) struct Tracer {
     pub(super) colour: u8,
     pub(super) is_full: bool,
+    pub(super) space: *const Space,
     /// Marked cells whose contents are still to be traced.
     pub(super) pending: Vec<Cell>,
     pub(super) marked_bytes: usize,
@@ -54,6 +56,16 @@ impl Tracer {
             cell.set_mark();
             self.marked_bytes += cell.size();
             self.pending.push(cell);
+        }
+    }
+
+    /// Marks the cell at each word that is a live cell's address. Slots carry no tags, and a dead
+    /// register may hold anything.
+    pub fn scan(&mut self, words: &[u64]) {
+        self.work += words.len();
+        for &word in words {
+            // SAFETY: the heap is neither moved nor changed between `begin_collection` and `sweep`.
+            unsafe { &*self.space }.find(word as usize).trace(self);
         }
     }
 

@@ -11,8 +11,8 @@ mod module;
 mod search;
 
 use crate::Error;
+use crate::code::Unit;
 use crate::constants::InterpreterGlobal;
-use crate::pending::Unit;
 use crate::prelude::*;
 use std::sync::Arc;
 

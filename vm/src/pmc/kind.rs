@@ -87,12 +87,12 @@ kinds! {
     MultiSub => crate::pending::Missing,
 
     // Control
-    Sub => crate::pending::Missing,
-    Coroutine => crate::pending::Missing,
-    Continuation => crate::pending::Missing,
-    Exception => crate::pending::Missing,
-    ExceptionHandler => crate::pending::Missing,
-    NativePCCMethod => crate::pending::Missing,
+    Sub => control::SubType,
+    Coroutine => control::SubType,
+    Continuation => control::ContinuationType,
+    Exception => control::ExceptionType,
+    ExceptionHandler => control::ExceptionHandlerType,
+    NativePCCMethod => control::NativeMethodType,
     CallContext => crate::pending::Missing,
     LexPad => crate::pending::Missing,
     LexInfo => crate::pending::Missing,

@@ -1,6 +1,6 @@
 //! PackfileView: a linked module, as a program sees it.
 
-use crate::pending::Unit;
+use crate::code::Unit;
 use crate::prelude::*;
 use crate::{Format, Program};
 use conure_pbc::{Constant, ConstantId};

@@ -1,0 +1,103 @@
+//! Coroutines. A yield copies the frame to a home, and the next call copies it back.
+
+use super::{Home, Place};
+use crate::code::{Instruction, Sub};
+use crate::prelude::*;
+use crate::types::control::CallContext;
+
+#[derive(Default)]
+pub(crate) struct CoroutineState {
+    /// The frame as it was at the last yield.
+    suspended: Option<Gc<Home>>,
+    /// Whether continuations may refer to that home too.
+    is_shared: bool,
+    is_finished: bool,
+    /// Whether a call after the last return starts again.
+    pub restarts: bool,
+}
+
+impl_trace!(CoroutineState { suspended } ignoring { is_shared, is_finished, restarts });
+
+impl CoroutineState {
+    pub fn reset(&mut self) {
+        *self = CoroutineState { restarts: self.restarts, ..CoroutineState::default() };
+    }
+}
+
+impl Vm {
+    /// The frame that a call resumes, if `sub` is a coroutine that has yielded.
+    #[inline(always)]
+    pub(super) fn suspended_frame(&mut self, sub: Sub) -> Result<Option<Gc<Home>>> {
+        let Some(extras) = sub.existing_extras() else { return Ok(None) };
+        let state = &self[extras].coroutine;
+        if state.is_finished && !state.restarts {
+            raise!(self, ErrorKind::InvalidOperation, "Cannot resume dead coroutine");
+        }
+        Ok(state.suspended.filter(|&home| self[home].window().is_none()))
+    }
+
+    #[inline]
+    pub(super) fn resume_coroutine(
+        &mut self,
+        sub: Sub,
+        home: Gc<Home>,
+        place: Place,
+        arguments: Option<&mut Arguments>,
+    ) -> Result<()> {
+        self.restore_frame(home, place)?;
+        if sub.existing_extras().is_some_and(|extras| self[extras].coroutine.is_shared) {
+            self.attach(home, self.stack.top);
+        }
+        if let Some(arguments) = arguments
+            && self[self[home].routine].keeps_arguments()
+            // SAFETY: such a routine keeps its arguments in slot 0.
+            && let Some(kept) = unsafe { place.window.cast::<Pmc>().read() }.data::<CallContext>()
+        {
+            self[kept].arguments.copy_from(arguments);
+        }
+        Ok(())
+    }
+
+    /// Suspends the running frame, to carry on at `next`, and takes it off the stack.
+    #[inline]
+    pub(crate) fn suspend(&mut self, next: *const Instruction) -> Place {
+        let sub = self.stack.top.sub().expect("a yield runs in a frame");
+        let extras = sub.extras(self);
+        self.stack.top.pc = next;
+        let is_shared = self.stack.top.is_captured();
+        let CoroutineState { suspended, is_shared: was_shared, .. } = self[extras].coroutine;
+        let home = if is_shared {
+            self.save_captured_frame()
+        } else {
+            let own = suspended.filter(|&home| !was_shared && self[home].routine == sub.routine());
+            let home = own.unwrap_or_else(|| self.manage(Home::new(sub)));
+            self.save_top_frame(home);
+            home
+        };
+        if suspended != Some(home) {
+            let state = &mut self[extras].coroutine;
+            (state.suspended, state.is_shared) = (Some(home), is_shared);
+        }
+        self.pop_frame()
+    }
+
+    /// Notes that the running frame, if it is a coroutine's, is returning for good.
+    pub(crate) fn finish_coroutine(&mut self) {
+        if let Some(sub) = self.stack.top.sub().filter(|sub| sub.pmc().kind() == Kind::Coroutine) {
+            let extras = sub.extras(self);
+            let state = &mut self[extras].coroutine;
+            state.reset();
+            state.is_finished = true;
+        }
+    }
+
+    /// Gives `clone` a copy of the state of the coroutine `original`.
+    pub(crate) fn copy_coroutine_state(&mut self, original: Sub, clone: Sub) {
+        let Some(from) = original.existing_extras() else { return };
+        let CoroutineState { suspended, is_finished, restarts, .. } = self[from].coroutine;
+        let copy = suspended.map(|home| self[home].copy_for(clone));
+        let suspended = copy.map(|home| self.manage(home));
+        let to = clone.extras(self);
+        self[to].coroutine = CoroutineState { suspended, is_shared: false, is_finished, restarts };
+    }
+}

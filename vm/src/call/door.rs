@@ -1,0 +1,224 @@
+//! The one door through which Rust calls PIR, and the host's way in.
+//!
+//! Each call runs a nested interpreter loop. An exception or a jump that leaves it comes back as
+//! `Err`, after the frames above the door have been unwound.
+
+use super::{Frame, HEADER_SLOTS, Link, Place, Point, Resume};
+use crate::Error;
+use crate::code::Instruction;
+use crate::error::Pending;
+use crate::heap::Pins;
+use crate::prelude::*;
+
+/// With less machine stack than this left, a door moves to a new segment.
+const STACK_MARGIN: usize = 256 << 10;
+const STACK_SEGMENT: usize = 4 << 20;
+
+pub(crate) struct Door {
+    /// The window of the frame that was called.
+    window: *mut u64,
+    caller: Frame,
+    serial: u64,
+    /// Whether exceptions stop here.
+    is_host: bool,
+    /// Whether the Rust code below has rooted all that it holds.
+    is_rooted: bool,
+    pub allocated_before: usize,
+    pub pins: Pins,
+}
+
+#[derive(Default)]
+pub(crate) struct Doors {
+    open: Vec<Door>,
+    opened: u64,
+    /// What the next door will be.
+    next_is_host: bool,
+    next_is_rooted: bool,
+    roots: Vec<Value>,
+    /// Whether a collection is waiting for a door to close.
+    pub collection_postponed: bool,
+}
+
+// SAFETY: the pointers are into the stack and code of the VM that owns the doors.
+unsafe impl Send for Doors {}
+
+impl Trace for Doors {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.roots.trace(tracer);
+        self.open.iter().for_each(|door| door.pins.trace(tracer));
+    }
+}
+
+impl Doors {
+    fn below(&self, window: *mut u64) -> &Door {
+        &self.open[self.open.partition_point(|door| door.window <= window) - 1]
+    }
+
+    pub(super) fn caller_of(&self, window: *mut u64) -> Frame {
+        self.below(window).caller
+    }
+
+    pub(super) fn serial_of(&self, window: *mut u64) -> u64 {
+        self.below(window).serial
+    }
+
+    pub(super) fn find(&self, serial: u64) -> Option<usize> {
+        self.open.binary_search_by_key(&serial, |door| door.serial).ok()
+    }
+
+    pub(super) fn innermost_host(&self) -> usize {
+        self.open.iter().rposition(|door| door.is_host).unwrap_or(0)
+    }
+
+    pub(super) fn window(&self, door: usize) -> *mut u64 {
+        self.open[door].window
+    }
+
+    /// Handlers of frames below this window belong to PIR that called the host.
+    pub(super) fn host_floor(&self, top: Frame) -> *mut u64 {
+        if self.next_is_host {
+            return top.window.wrapping_add(1);
+        }
+        self.open.get(self.innermost_host()).map_or(top.window, |door| door.window)
+    }
+
+    /// Whether the interpreter loop with this floor is the one that `door` started.
+    pub(super) fn is_loop_of(&self, door: usize, floor: *mut u64) -> bool {
+        door + 1 == self.open.len() && self.open[door].window == floor
+    }
+
+    /// The innermost door whose Rust callers may hold handles that nothing roots.
+    pub fn innermost_unrooted(&mut self) -> Option<&mut Door> {
+        self.open.iter_mut().rev().find(|door| !door.is_rooted)
+    }
+}
+
+impl Vm {
+    /// Runs what `start` puts at the given place, until it returns.
+    #[inline(always)]
+    pub(crate) fn through_door(
+        &mut self,
+        start: impl FnOnce(&mut Vm, Place) -> Result<()>,
+    ) -> Result<()> {
+        let caller = self.stack.top;
+        let window = caller.window.wrapping_add(self.top_frame_size() + HEADER_SLOTS);
+        let doors = &mut self.doors;
+        let is_host = std::mem::take(&mut doors.next_is_host);
+        let is_rooted = std::mem::take(&mut doors.next_is_rooted);
+        doors.opened += 1;
+        let (serial, allocated_before) = (doors.opened, self.heap.bytes_allocated());
+        doors.open.push(Door {
+            window,
+            caller,
+            serial,
+            is_host,
+            is_rooted,
+            allocated_before,
+            pins: Pins::default(),
+        });
+
+        let is_outermost = doors.open.len() == 1;
+        let run = || {
+            let started = start(self, Place { window, return_to: &crate::code::DOOR });
+            self.interpret(window, started)
+        };
+        // Finding the end of the machine stack is slow the first time, so start-up does without.
+        let result = if is_outermost {
+            run()
+        } else {
+            stacker::maybe_grow(STACK_MARGIN, STACK_SEGMENT, run)
+        };
+
+        self.doors.open.pop();
+        (self.doors.next_is_host, self.doors.next_is_rooted) = (is_host, is_rooted);
+        self.stack.top = caller;
+        self.heap.collection_due |= std::mem::take(&mut self.doors.collection_postponed);
+        result
+    }
+
+    /// Makes the innermost call from Rust return at once, with no results.
+    pub(crate) fn end_door_call(&mut self) -> Unwind {
+        let point = Point::Door {
+            serial: self.doors.serial_of(self.stack.top.window),
+            pc: std::ptr::null(),
+        };
+        self.jump(Resume { home: None, point }, &mut Arguments::default())
+    }
+
+    /// Calls anything invokable; the results replace the arguments.
+    pub(crate) fn call_with(&mut self, callee: Pmc, arguments: &mut Arguments) -> Result<()> {
+        self.through_door(|vm, place| vm.call_pmc(callee, arguments, Link::Call(place)))?;
+        arguments.clear();
+        std::mem::swap(arguments, &mut self.delivered);
+        Ok(())
+    }
+
+    /// Calls anything invokable and gives its first result, if any.
+    pub(crate) fn call(&mut self, callee: Pmc, arguments: &[Value]) -> Result<Option<Value>> {
+        self.through_door(|vm, place| vm.call_with_values(callee, arguments, place))?;
+        Ok(self.delivered.positional.first().copied())
+    }
+
+    /// Calls a method by name; `arguments` excludes the invocant.
+    pub(crate) fn call_method(
+        &mut self,
+        invocant: Pmc,
+        name: &str,
+        arguments: &[Value],
+    ) -> Result<Option<Value>> {
+        let name = self.str(name);
+        let method = self.method_to_call(invocant, name)?;
+        self.with_arguments(|vm, all| {
+            all.positional.push(invocant.into());
+            all.positional.extend(arguments);
+            vm.call(method, &all.positional)
+        })
+    }
+
+    /// A promise that, whenever `work` calls PIR, `roots` reach every handle that it and its Rust
+    /// callers in this op still need. Use it around calls that run for long or many times (loading,
+    /// sorting): it lets the collector free everything else meanwhile.
+    #[inline(always)]
+    pub(crate) fn with_roots<T>(
+        &mut self,
+        roots: &[Value],
+        work: impl FnOnce(&mut Vm) -> Result<T>,
+    ) -> Result<T> {
+        let count = self.doors.roots.len();
+        self.doors.roots.extend(roots);
+        let was_rooted = std::mem::replace(&mut self.doors.next_is_rooted, true);
+        let result = work(self);
+        self.doors.next_is_rooted = was_rooted;
+        self.doors.roots.truncate(count);
+        result
+    }
+
+    /// Runs `work` for the host: an exception that PIR does not catch, or `exit`, ends here as an
+    /// `Error`. If no PIR is running, `work` is rooted as in `with_roots`, with no roots.
+    #[inline(always)]
+    pub(crate) fn enter<T>(
+        &mut self,
+        work: impl FnOnce(&mut Vm) -> Result<T>,
+    ) -> std::result::Result<T, Error> {
+        let doors = &mut self.doors;
+        let before = (doors.next_is_host, doors.next_is_rooted);
+        (doors.next_is_host, doors.next_is_rooted) = (true, doors.open.is_empty());
+        let result = work(self).map_err(|_| self.take_host_error());
+        (self.doors.next_is_host, self.doors.next_is_rooted) = before;
+        result
+    }
+
+    #[cold]
+    fn take_host_error(&mut self) -> Error {
+        let exception = |message: String| Error::Exception { message, backtrace: Vec::new() };
+        match std::mem::take(&mut self.pending) {
+            Pending::Uncaught(error) => error,
+            Pending::Exit(status) => Error::Exit(status),
+            Pending::Error { message, .. } => exception(message),
+            Pending::Throw(throw) => self.describe_uncaught(throw.exception),
+            Pending::Nothing | Pending::Jump(_) | Pending::Catch(_) => {
+                exception("a continuation tried to leave a call that the host made".into())
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Signatures as the VM uses them: one list of values, interned, so that comparing two is comparing
+//! integers. A call has one for its arguments and one for its results.
+
+use super::Plan;
+use crate::prelude::*;
+use foldhash::HashMap;
+use std::ops::Deref;
+use std::ptr::NonNull;
+
+/// What the value in one slot is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    Required,
+    // Only where values are passed:
+    Flat,
+    FlatNamed,
+    /// A CallContext whose values are passed.
+    FlatAll,
+    /// The name of the value in the next slot.
+    NameOfNext,
+    // Only where values are received:
+    Optional,
+    OptFlag,
+    Slurpy,
+    SlurpyNamed,
+    CallSig,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Entry {
+    pub ty: Type,
+    pub role: Role,
+    pub name: Option<Name>,
+}
+
+/// A string that is never null.
+pub(crate) type Name = Str;
+
+impl Entry {
+    pub const fn plain(ty: Type) -> Entry {
+        Entry { ty, role: Role::Required, name: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub(crate) struct SignatureId(pub u32);
+
+impl SignatureId {
+    pub const EMPTY: SignatureId = SignatureId(0);
+    /// The values are not in the window but in a buffer, as the explicit call ops need.
+    pub const BUFFERED: SignatureId = SignatureId(5);
+    /// Equal to no signature, so that a fast path fails.
+    pub const NONE: SignatureId = SignatureId(u32::MAX);
+
+    /// One plain value.
+    pub const fn single(ty: Type) -> SignatureId {
+        SignatureId(1 + ty as u32)
+    }
+
+    #[inline(always)]
+    pub fn single_type(self) -> Option<Type> {
+        Type::ALL.get(self.0.wrapping_sub(1) as usize).copied()
+    }
+}
+
+pub(crate) struct SignatureData {
+    pub id: SignatureId,
+    pub entries: Box<[Entry]>,
+    /// Every value is required and positional.
+    pub is_plain: bool,
+    /// As arguments, their number and names do not depend on the data.
+    pub is_static: bool,
+}
+
+/// An interned signature. It lives as long as its VM.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Signature(NonNull<SignatureData>);
+
+// SAFETY: the data is immutable, and moves between threads with the VM that owns it.
+unsafe impl Send for Signature {}
+
+impl Deref for Signature {
+    type Target = SignatureData;
+
+    #[inline(always)]
+    fn deref(&self) -> &SignatureData {
+        // SAFETY: `Signatures` keeps the box until the VM is dropped.
+        unsafe { self.0.as_ref() }
+    }
+}
+
+pub(crate) struct Signatures {
+    #[allow(clippy::vec_box, reason = "handles point into the boxes")]
+    all: Vec<Box<SignatureData>>,
+    ids: HashMap<Box<[Entry]>, SignatureId>,
+    pub(super) plans: HashMap<(SignatureId, SignatureId), Box<Plan>>,
+}
+
+impl Signatures {
+    pub fn new() -> Signatures {
+        let mut signatures =
+            Signatures { all: Vec::new(), ids: HashMap::default(), plans: HashMap::default() };
+        signatures.add(&[], true);
+        for ty in Type::ALL {
+            signatures.add(&[Entry::plain(ty)], true);
+        }
+        signatures.add(&[], false);
+        signatures
+    }
+
+    fn add(&mut self, entries: &[Entry], in_window: bool) -> SignatureId {
+        let id = SignatureId(self.all.len() as u32);
+        let is_static = in_window && entries.iter().all(|entry| entry.role == Role::Required);
+        let is_plain = is_static && entries.iter().all(|entry| entry.name.is_none());
+        self.all.push(Box::new(SignatureData { id, entries: entries.into(), is_plain, is_static }));
+        id
+    }
+
+    pub fn intern(&mut self, entries: &[Entry]) -> Signature {
+        let id = match entries {
+            [] => SignatureId::EMPTY,
+            &[only] if only == Entry::plain(only.ty) => SignatureId::single(only.ty),
+            _ => self.ids.get(entries).copied().unwrap_or_else(|| {
+                let id = self.add(entries, true);
+                self.ids.insert(entries.into(), id);
+                id
+            }),
+        };
+        self.get(id)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: SignatureId) -> Signature {
+        Signature(NonNull::from(&*self.all[id.0 as usize]))
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+}
+
+impl Trace for Signatures {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.all
+            .iter()
+            .flat_map(|signature| &signature.entries)
+            .for_each(|entry| entry.name.trace(tracer));
+    }
+}

@@ -1,0 +1,230 @@
+//! A sub as nodes over typed variables, with its lexicals and its calls made explicit.
+
+use crate::call::{Plan, Signature};
+use crate::prelude::*;
+use conure_pbc::{Effect, Op, Outcome};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Var(pub u32);
+
+impl Var {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Where a variable lives, before and after `slots` has laid the window out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Storage {
+    /// Needs a slot of its own.
+    Own,
+    /// Lives only within one source instruction, so all those with one number share a slot.
+    Temporary(u32),
+    /// Is computed straight into this argument of the next call.
+    Outgoing(u32),
+    Slot(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Variable {
+    pub ty: Type,
+    pub storage: Storage,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Input {
+    Var(Var),
+    Const(Value),
+}
+
+impl Input {
+    pub fn var(self) -> Option<Var> {
+        match self {
+            Input::Var(var) => Some(var),
+            Input::Const(_) => None,
+        }
+    }
+}
+
+/// The first input is the callee or the method, and the rest are the arguments.
+#[derive(Clone, Copy)]
+pub(crate) struct Call {
+    pub args: Signature,
+    pub results: Signature,
+    pub is_method: bool,
+    pub is_tail: bool,
+    /// For a closed call. The inputs then follow the callee's parameters, as this plan arranged them.
+    pub closed: Option<&'static Plan>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Buffer {
+    Arguments,
+    Returns,
+    Key,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Action {
+    /// An op outside the `control` family, or `branch`.
+    Op(Op),
+    /// `find_sub_not_null` or `find_name`, with a constant name that no lexical has.
+    FindGlobalSub(Op),
+    Count {
+        ops: u32,
+        calls: u32,
+    },
+    EnterScope,
+    InheritScope,
+    /// The input is the frame's scope.
+    LoadLexical {
+        depth: u16,
+        word: u32,
+    },
+    /// The inputs are the frame's scope and the value.
+    StoreLexical {
+        depth: u16,
+        word: u32,
+    },
+    Call(Call),
+    Return(Signature),
+    Yield(Signature),
+    /// From the kept arguments if it has an input, else from what was delivered.
+    Receive(Signature),
+    Stash(Buffer, Signature),
+    PassResults,
+    JumpIndirect,
+    End,
+}
+
+#[derive(Clone)]
+pub(crate) struct Node {
+    pub action: Action,
+    pub inputs: Range<u32>,
+    pub outputs: Range<u32>,
+    /// The node that it may branch to.
+    pub target: Option<u32>,
+    /// The instruction of the file form that it came from.
+    pub source: u32,
+}
+
+impl Node {
+    pub fn falls_through(&self) -> bool {
+        match self.action {
+            Action::Op(op) => op != Op::branch && op.info().outcome != Outcome::Leave,
+            Action::Call(call) => !call.is_tail,
+            Action::Return(_) | Action::JumpIndirect | Action::End => false,
+            _ => true,
+        }
+    }
+
+    /// Whether it uses the slots for outgoing arguments, or other code of the sub can run before a
+    /// continuation carries on after it.
+    pub fn is_barrier(&self) -> bool {
+        match self.action {
+            Action::Op(Op::throw | Op::die | Op::die_with | Op::exit) => true,
+            Action::Op(op) => op.info().effect == Effect::vtable,
+            Action::Call(_)
+            | Action::Yield(_)
+            | Action::Receive(_)
+            | Action::Stash(..)
+            | Action::PassResults => true,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Body {
+    pub nodes: Vec<Node>,
+    pub variables: Vec<Variable>,
+    pub(super) inputs: Vec<Input>,
+    pub(super) outputs: Vec<Var>,
+    /// The variables in the first slots, which binding fills.
+    pub params: Vec<Var>,
+    /// The variable that holds the frame's scope, if it has one.
+    pub scope: Option<Var>,
+    /// The node of each label whose address is taken; the address is its index plus one.
+    pub labels: Vec<u32>,
+    /// Whether it may install a handler or set a switch, which must go when it returns.
+    pub installs_handlers: bool,
+    pub is_coroutine: bool,
+    /// The variables that may be read before they are written, and so start as zero.
+    pub cleared: Vec<Var>,
+    /// The slot at which a callee's window starts.
+    pub outgoing: u32,
+    pub frame_size: u32,
+}
+
+impl Body {
+    pub fn inputs(&self, node: &Node) -> &[Input] {
+        &self.inputs[node.inputs.start as usize..node.inputs.end as usize]
+    }
+
+    pub fn outputs(&self, node: &Node) -> &[Var] {
+        &self.outputs[node.outputs.start as usize..node.outputs.end as usize]
+    }
+
+    pub fn type_of(&self, input: Input) -> Type {
+        match input {
+            Input::Var(var) => self.variables[var.index()].ty,
+            Input::Const(value) => value.ty(),
+        }
+    }
+
+    pub fn slot(&self, var: Var) -> u32 {
+        match self.variables[var.index()].storage {
+            Storage::Slot(slot) => slot,
+            _ => unreachable!("every variable in use has a slot"),
+        }
+    }
+
+    pub(super) fn add_variable(&mut self, ty: Type, storage: Storage) -> Var {
+        self.variables.push(Variable { ty, storage });
+        Var(self.variables.len() as u32 - 1)
+    }
+
+    /// Whether a handler of this sub may do more with an exception than read its plain fields.
+    /// If not, a throw to it need not capture any frame.
+    pub fn shows_exceptions(&self) -> bool {
+        let mut may_be_exception = vec![false; self.variables.len()];
+        for node in &self.nodes {
+            match node.action {
+                Action::Receive(signature) if node.inputs.is_empty() => {
+                    if !signature.is_plain {
+                        return true;
+                    }
+                    let pmcs = self
+                        .outputs(node)
+                        .iter()
+                        .filter(|&&var| self.type_of(Input::Var(var)) == Type::Pmc);
+                    pmcs.for_each(|var| may_be_exception[var.index()] = true);
+                }
+                Action::Op(Op::peek_exception) => return true,
+                _ => {}
+            }
+        }
+        let is_exception =
+            |input: &Input| input.var().is_some_and(|var| may_be_exception[var.index()]);
+        let is_plain_field = |name: Str| {
+            ["message", "payload", "type", "severity", "exit_code"]
+                .iter()
+                .any(|field| name == *field)
+        };
+        self.nodes.iter().any(|node| match (node.action, self.inputs(node)) {
+            (Action::Op(Op::getattribute | Op::get_keyed), [_, Input::Const(Value::Str(name))])
+                if is_plain_field(*name) =>
+            {
+                false
+            }
+            (
+                Action::Op(Op::get_string | Op::say | Op::print | Op::finalize | Op::pop_upto_eh),
+                _,
+            ) => false,
+            (Action::Op(Op::if_null | Op::unless_null | Op::isnull), _) => false,
+            (_, inputs) => inputs.iter().any(is_exception),
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! A body's basic blocks, and which variables are live in them.
+//!
+//! A handler or continuation can enter a label whose address is taken from anywhere, so whatever is
+//! live at such a label is live everywhere.
+
+use super::{Body, Node, Var};
+use fixedbitset::FixedBitSet;
+use std::ops::Range;
+
+/// Past this many bits for all blocks, variables that cross blocks count as live everywhere.
+const MOST_BITS: usize = 1 << 25;
+
+pub(crate) struct Flow {
+    /// The nodes of each block.
+    pub blocks: Vec<Range<usize>>,
+    /// The variables that some block reads before it writes them.
+    crossing: Vec<Var>,
+    /// Which of `crossing` are live after each block, `everywhere` aside. Empty if there are too many.
+    live_out: Vec<FixedBitSet>,
+    pub everywhere: Vec<Var>,
+}
+
+impl Flow {
+    pub fn new(body: &Body) -> Flow {
+        let blocks = find_blocks(body);
+        let mut numbers: Vec<Option<usize>> = vec![None; body.variables.len()];
+        let mut crossing = Vec::new();
+        let mut written_in = vec![usize::MAX; body.variables.len()];
+        for (block, nodes) in blocks.iter().enumerate() {
+            for node in &body.nodes[nodes.clone()] {
+                for var in reads(body, node).filter(|var| written_in[var.index()] != block) {
+                    numbers[var.index()].get_or_insert_with(|| {
+                        crossing.push(var);
+                        crossing.len() - 1
+                    });
+                }
+                body.outputs(node).iter().for_each(|var| written_in[var.index()] = block);
+            }
+        }
+        let mut flow = Flow { blocks, crossing, live_out: Vec::new(), everywhere: Vec::new() };
+        if flow.blocks.len() * flow.crossing.len() > MOST_BITS {
+            flow.everywhere = flow.crossing.clone();
+        } else {
+            flow.solve(body, &numbers);
+        }
+        flow
+    }
+
+    fn solve(&mut self, body: &Body, numbers: &[Option<usize>]) {
+        let count = self.blocks.len();
+        let mut predecessors = vec![Vec::new(); count];
+        for block in 0..count {
+            self.successors(body, block).for_each(|next| predecessors[next].push(block));
+        }
+        self.live_out = vec![FixedBitSet::with_capacity(self.crossing.len()); count];
+        let live_in = |live_out: &FixedBitSet, nodes: Range<usize>| {
+            let mut live = live_out.clone();
+            for node in body.nodes[nodes].iter().rev() {
+                body.outputs(node)
+                    .iter()
+                    .flat_map(|var| numbers[var.index()])
+                    .for_each(|bit| live.remove(bit));
+                live.extend(reads(body, node).flat_map(|var| numbers[var.index()]));
+            }
+            live
+        };
+        let mut waiting: Vec<usize> = (0..count).collect();
+        let mut is_waiting = vec![true; count];
+        while let Some(block) = waiting.pop() {
+            is_waiting[block] = false;
+            let live = live_in(&self.live_out[block], self.blocks[block].clone());
+            for &before in &predecessors[block] {
+                if !live.is_subset(&self.live_out[before]) {
+                    self.live_out[before].union_with(&live);
+                    if !std::mem::replace(&mut is_waiting[before], true) {
+                        waiting.push(before);
+                    }
+                }
+            }
+        }
+        let mut everywhere = FixedBitSet::with_capacity(self.crossing.len());
+        for block in body.labels.iter().map(|&label| self.block_of(label as usize)) {
+            everywhere.union_with(&live_in(&self.live_out[block], self.blocks[block].clone()));
+        }
+        self.everywhere = everywhere.ones().map(|bit| self.crossing[bit]).collect();
+    }
+
+    pub fn block_of(&self, node: usize) -> usize {
+        self.blocks.partition_point(|nodes| nodes.end <= node)
+    }
+
+    pub fn successors(&self, body: &Body, block: usize) -> impl Iterator<Item = usize> {
+        let last = &body.nodes[self.blocks[block].end - 1];
+        let next = (last.falls_through() && block + 1 < self.blocks.len()).then_some(block + 1);
+        next.into_iter().chain(last.target.map(|target| self.block_of(target as usize)))
+    }
+
+    /// The variables that are live after a block, besides `everywhere`.
+    pub fn live_out(&self, block: usize) -> impl Iterator<Item = Var> {
+        self.live_out
+            .get(block)
+            .into_iter()
+            .flat_map(|live| live.ones().map(|bit| self.crossing[bit]))
+    }
+
+    /// Every variable that is live just before a node.
+    pub fn live_before(&self, body: &Body, node: usize) -> FixedBitSet {
+        let block = self.block_of(node);
+        self.live_from(body, block, node)
+    }
+
+    /// Every variable that is live before the nodes of `block` from `node` on, which may be none.
+    pub fn live_from(&self, body: &Body, block: usize, node: usize) -> FixedBitSet {
+        let mut live = FixedBitSet::with_capacity(body.variables.len());
+        live.extend(self.live_out(block).map(Var::index));
+        for node in body.nodes[node..self.blocks[block].end].iter().rev() {
+            body.outputs(node).iter().for_each(|var| live.remove(var.index()));
+            live.extend(reads(body, node).map(Var::index));
+        }
+        live.extend(self.everywhere.iter().map(|var| var.index()));
+        live
+    }
+}
+
+fn reads<'a>(body: &'a Body, node: &Node) -> impl Iterator<Item = Var> + use<'a> {
+    body.inputs(node).iter().filter_map(|input| input.var())
+}
+
+fn find_blocks(body: &Body) -> Vec<Range<usize>> {
+    let mut starts = FixedBitSet::with_capacity(body.nodes.len() + 1);
+    starts.extend([0, body.nodes.len()]);
+    starts.extend(body.labels.iter().map(|&label| label as usize));
+    for (index, node) in body.nodes.iter().enumerate() {
+        starts.extend(node.target.map(|target| target as usize));
+        if node.target.is_some() || !node.falls_through() {
+            starts.insert(index + 1);
+        }
+    }
+    starts.ones().zip(starts.ones().skip(1)).map(|(start, end)| start..end).collect()
+}

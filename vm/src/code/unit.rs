@@ -1,0 +1,105 @@
+//! A module that is linked into a VM. It is collected, with its code, once nothing refers to its subs.
+
+use super::{Routine, Sub};
+use crate::prelude::*;
+use conure_pbc::{Constant, ConstantId, KeyPart, SubId, Verified};
+use std::sync::Arc;
+
+pub(crate) struct Unit {
+    pub module: Arc<Verified>,
+    /// The Sub PMC of each sub of the module.
+    pub subs: Vec<Pmc>,
+    /// Each is made when it is first needed.
+    constants: Vec<Option<Value>>,
+}
+
+impl_trace!(Unit { subs, constants } ignoring { module });
+
+impl Vm {
+    /// Makes a module's Sub PMCs and installs them in their namespaces. Runs none of them.
+    pub(crate) fn link(&mut self, module: Arc<Verified>) -> Result<Gc<Unit>> {
+        let constants = vec![None; module.constants.len()];
+        // The module is counted too, so that code compiled at run time brings collections on.
+        self.heap.note_allocation(module.subs.iter().map(|sub| 256 + sub.code.len() * 16).sum());
+        let unit = self.manage(Unit {
+            module: module.clone(),
+            subs: Vec::with_capacity(module.subs.len()),
+            constants,
+        });
+        let mut routines: Vec<Gc<Routine>> = Vec::with_capacity(module.subs.len());
+        for (index, definition) in module.subs.iter().enumerate() {
+            let outer = definition.outer.map(|outer| routines[outer.0 as usize]);
+            outer.into_iter().for_each(|outer| self[outer].is_outer = true);
+            let routine = self.manage(Routine::new(unit, SubId(index as u32), outer));
+            let sub = Sub::new(
+                self,
+                if definition.flags.coroutine { Kind::Coroutine } else { Kind::Sub },
+                routine,
+            )
+            .pmc();
+            self[routine].own_sub = sub;
+            self[unit].subs.push(sub);
+            routines.push(routine);
+        }
+        let compiler = self.stack.top.sub();
+        for (routine, definition) in routines.into_iter().zip(&module.subs) {
+            let Routine { id, own_sub, .. } = self[routine];
+            (self[routine].namespace, self[routine].hll) = self.install_sub(unit, id, own_sub)?;
+            if let (true, Some(sub), Some(compiler)) =
+                (definition.flags.outer_is_compiler, own_sub.as_sub(), compiler)
+            {
+                self.set_outer_sub(sub, compiler.pmc());
+            }
+        }
+        Ok(unit)
+    }
+
+    /// The value of a constant of a linked module.
+    #[inline]
+    pub(crate) fn constant(&mut self, unit: Gc<Unit>, id: ConstantId) -> Result<Value> {
+        if let Some(value) = self[unit].constants[id.0 as usize] {
+            return Ok(value);
+        }
+        let value = self.make_constant(unit, id)?;
+        Ok(*self[unit].constants[id.0 as usize].get_or_insert(value))
+    }
+
+    fn make_constant(&mut self, unit: Gc<Unit>, id: ConstantId) -> Result<Value> {
+        let module = self[unit].module.clone();
+        Ok(match module.constant(id) {
+            Constant::Int(int) => Value::Int(*int),
+            Constant::Num(bits) => Value::Num(f64::from_bits(*bits)),
+            Constant::Str(text) => self.str_in(&text.chars, text.encoding).into(),
+            Constant::Key(parts) => {
+                let part = |part: &KeyPart| match *part {
+                    KeyPart::Int(int) => Ok(Value::Int(int)),
+                    KeyPart::Str(text) => self.constant(unit, text),
+                };
+                let parts = parts.iter().map(part).collect::<Result<Vec<Value>>>()?;
+                self.new_key(&parts).into()
+            }
+            Constant::Sub(sub) => match &module.sub(*sub).result {
+                Some(image) => self.thaw(image)?.into(),
+                None => self[unit].subs[sub.0 as usize].into(),
+            },
+            Constant::Pmc { type_name, text } => {
+                let (class, text) = (self.constant(unit, *type_name)?, self.constant(unit, *text)?);
+                let pmc = self.instantiate(class, None)?;
+                let value = match pmc.kind() {
+                    Kind::Integer => text.to_int(self)?.into(),
+                    Kind::Float => text.to_num(self)?.into(),
+                    _ => text,
+                };
+                self.set_native(pmc, value)?;
+                pmc.into()
+            }
+            Constant::Signature(_) => Value::default(),
+        })
+    }
+
+    /// Where a Sub or Coroutine was defined.
+    pub(crate) fn definition_of(&self, sub: Pmc) -> Option<(Gc<Unit>, SubId)> {
+        let routine = &self[sub.as_sub()?.routine()];
+        Some((routine.unit, routine.id))
+    }
+}
