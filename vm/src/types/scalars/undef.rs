@@ -1,11 +1,9 @@
 //! Undef: no value yet. It turns into whatever is stored in it.
 
 use super::shared::become_value;
+use crate::constants::Warning;
 use crate::freeze::frozen_as;
 use crate::prelude::*;
-
-/// The flag of `warningson` for uses of an undefined value.
-const UNDEF_WARNING: i64 = 1;
 
 pub(crate) struct Undef;
 
@@ -38,7 +36,7 @@ impl PmcType for Undef {
     }
 
     fn get_string(&self, vm: &mut Vm, _: Pmc) -> Result<Str> {
-        if vm.warns(UNDEF_WARNING) {
+        if vm.warns(Warning::Undef as i64) {
             vm.write_stderr("Stringifying an Undef PMC\n")?;
         }
         Ok(vm.str(""))
