@@ -85,6 +85,7 @@ pub struct Vm {
     /// While this is above zero, nothing is collected.
     pub(crate) collection_blocks: u64,
     pub(crate) counters: Counters,
+    pub(crate) streams: crate::io::Streams,
     states: Vec<(TypeId, Cell)>,
 }
 
@@ -125,6 +126,7 @@ impl Vm {
             with_filled_caches: Vec::new(),
             collection_blocks: (!options.collect_garbage).into(),
             counters: Counters::default(),
+            streams: Default::default(),
             states: Vec::new(),
             options,
         }
@@ -150,6 +152,7 @@ impl Vm {
         self.signatures.trace(tracer);
         self.doors.trace(tracer);
         self.handlers.trace(tracer);
+        self.streams.trace(tracer);
         for buffer in [&self.stashed_arguments, &self.stashed_returns, &self.delivered] {
             buffer.trace(tracer);
         }

@@ -205,11 +205,11 @@ impl Vm {
         (doors.next_is_host, doors.next_is_rooted) = (true, doors.open.is_empty());
         let result = work(self).map_err(|_| self.take_host_error());
         (self.doors.next_is_host, self.doors.next_is_rooted) = before;
-        result
+        self.flush_for_host(result)
     }
 
     #[cold]
-    fn take_host_error(&mut self) -> Error {
+    pub(crate) fn take_host_error(&mut self) -> Error {
         let exception = |message: String| Error::Exception { message, backtrace: Vec::new() };
         match std::mem::take(&mut self.pending) {
             Pending::Uncaught(error) => error,

@@ -14,4 +14,5 @@ mod write;
 
 pub(crate) use handle::{Buffering, Handle};
 pub(crate) use mode::Mode;
+pub(crate) use standard::Streams;
 pub(crate) use stream::Stream;

@@ -7,12 +7,12 @@ use crate::prelude::*;
 use std::io::{self, Read, Write};
 
 #[derive(Default)]
-pub(super) struct Streams {
+pub(crate) struct Streams {
     /// What the host provides.
     original: [Option<Gc<Stream>>; 3],
     /// What the program uses, which it can replace with anything.
     handles: [Option<Pmc>; 3],
-    pub unflushed: Vec<Gc<Stream>>,
+    pub(super) unflushed: Vec<Gc<Stream>>,
 }
 
 impl Trace for Streams {
@@ -57,8 +57,7 @@ impl Vm {
     }
 
     pub(super) fn standard_stream(&mut self, which: Standard) -> Gc<Stream> {
-        let streams = self.state::<Streams>();
-        if let Some(stream) = self[streams].original[which as usize] {
+        if let Some(stream) = self.streams.original[which as usize] {
             return stream;
         }
         let mut stream = match which {
@@ -68,19 +67,17 @@ impl Vm {
         };
         stream.standard = Some(which);
         let stream = self.manage(stream);
-        *self[streams].original[which as usize].insert(stream)
+        *self.streams.original[which as usize].insert(stream)
     }
 
     /// The handle that the program uses for a standard stream.
     #[inline]
     pub(crate) fn standard_handle(&mut self, which: Standard) -> Pmc {
-        let streams = self.state::<Streams>();
-        self[streams].handles[which as usize].unwrap_or_else(|| self.first_standard_handle(which))
+        self.streams.handles[which as usize].unwrap_or_else(|| self.first_standard_handle(which))
     }
 
     pub(crate) fn set_standard_handle(&mut self, which: Standard, handle: Pmc) {
-        let streams = self.state::<Streams>();
-        self[streams].handles[which as usize] = Some(handle);
+        self.streams.handles[which as usize] = Some(handle);
     }
 
     #[cold]

@@ -1,13 +1,14 @@
 //! Writing and flushing.
 
 use super::handle::newline;
-use super::standard::Streams;
 use super::{Buffering, Handle, Stream};
 use crate::constants::Standard;
-use crate::error::Pending;
+use crate::error::{Error, Pending};
 use crate::prelude::*;
 use std::borrow::Cow;
 use std::io;
+
+type HostResult<T> = std::result::Result<T, Error>;
 
 /// The bytes of `text` in a handle's encoding. None, or binary, leaves them as they are.
 #[inline(always)]
@@ -72,8 +73,7 @@ impl Gc<Stream> {
         if !vm[self].is_in_memory() && !vm[self].is_listed {
             vm[self].unread_ahead();
             vm[self].is_listed = true;
-            let streams = vm.state::<Streams>();
-            vm[streams].unflushed.push(self);
+            vm.streams.unflushed.push(self);
         }
         let stream = &mut vm[self];
         stream.is_at_end = false;
@@ -105,12 +105,26 @@ impl Gc<Stream> {
 }
 
 impl Vm {
+    /// Flushes on the way back to the host. `outcome` is how its call ended.
+    #[inline]
+    pub(crate) fn flush_for_host<T>(&mut self, outcome: HostResult<T>) -> HostResult<T> {
+        if self.streams.unflushed.is_empty() || self.flush_all().is_ok() {
+            return outcome;
+        }
+        Err(match (outcome, self.take_host_error()) {
+            (Err(ending), Error::Exit(_)) => ending,
+            (Err(Error::Exception { message, backtrace }), failure) => {
+                Error::Exception { message: format!("{message}\n{failure}"), backtrace }
+            }
+            (_, failure) => failure,
+        })
+    }
+
     /// Flushes every stream, in the order in which their output began, and reports one failure.
     pub(crate) fn flush_all(&mut self) -> Result<()> {
-        let streams = self.state::<Streams>();
         let mut failure = None;
-        for index in 0..self[streams].unflushed.len() {
-            let stream = self[streams].unflushed[index];
+        for index in 0..self.streams.unflushed.len() {
+            let stream = self.streams.unflushed[index];
             self[stream].is_listed = false;
             // A closed pipe on standard output is quiet, so it must not hide another failure.
             if let Err(error) = self[stream].flush()
@@ -119,7 +133,7 @@ impl Vm {
                 failure = Some((stream, error));
             }
         }
-        self[streams].unflushed.clear();
+        self.streams.unflushed.clear();
         failure.map_or(Ok(()), |(stream, error)| Err(stream.fail_to_write(self, &error)))
     }
 }
