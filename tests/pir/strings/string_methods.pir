@@ -26,6 +26,8 @@
     say $I0
     $P1 = new 'FixedIntegerArray', 256
     $P1[97] = 111
+    $P1[98] = 0
+    $P1[110] = 109
     $S0 = $P0.'trans'('banana', $P1)
     say $S0
     $P0 = 'Ff'

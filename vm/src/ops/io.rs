@@ -10,7 +10,11 @@ use std::path::Path;
 #[inline(always)]
 fn write(vm: &mut Vm, which: Standard, value: Value, ends_line: bool) -> Result<()> {
     // The conversion can run PIR, which can replace the handle.
-    let text = value.to_str(vm)?;
+    let text = match value {
+        // Only here does Parrot spell these in lower case.
+        Value::Num(num) if !num.is_finite() => vm.str(&num.to_string().to_lowercase()),
+        _ => value.to_str(vm)?,
+    };
     let handle = vm.standard_handle(which);
     Handle::of(vm, handle)?.write(vm, text, ends_line).map(drop)
 }
