@@ -16,6 +16,7 @@ pub fn run(vm: &mut Vm, tool: &Tool, paths: &SearchPaths) -> Result<(), Error> {
             files::write(output, module_in(vm, file)?.disassemble())
         }
         Tool::Merge { output, files } => {
+            files.iter().try_for_each(|file| files::check_distinct(file, output))?;
             let modules = files.iter().map(|file| module_in(vm, file));
             let merged = Module::merge(modules.collect::<Result<Vec<_>, _>>()?)?;
             files::write(output, merged.to_bytes())
