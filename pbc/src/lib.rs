@@ -15,6 +15,7 @@ mod reference;
 mod signature;
 mod sub_index;
 mod verify;
+mod vtable;
 
 pub use code::{Code, Instruction, Operand, Position, Register, Type};
 pub use constant::{Constant, ConstantId, Encoding, KeyPart, Text};
@@ -29,3 +30,4 @@ pub use reference::op_reference;
 pub use signature::{Name, Param, ParamKind, Signature, SignatureFault, flag_bits};
 pub use sub_index::{SubIndex, SubNames};
 pub use verify::{Verified, VerifyError, verify};
+pub use vtable::VTABLE_ENTRIES;

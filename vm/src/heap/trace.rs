@@ -136,14 +136,19 @@ impl<A: Trace, B: Trace> Trace for (A, B) {
     }
 }
 
-impl<K: Trace, V: Trace, S> Trace for std::collections::HashMap<K, V, S> {
-    fn trace(&self, tracer: &mut Tracer) {
-        for (key, value) in self {
-            key.trace(tracer);
-            value.trace(tracer);
+macro_rules! trace_entries {
+    ($($map:ty),*) => {$(
+        impl<K: Trace, V: Trace, S> Trace for $map {
+            fn trace(&self, tracer: &mut Tracer) {
+                for (key, value) in self {
+                    key.trace(tracer);
+                    value.trace(tracer);
+                }
+            }
         }
-    }
+    )*};
 }
+trace_entries!(std::collections::HashMap<K, V, S>, indexmap::IndexMap<K, V, S>);
 
 macro_rules! trace_items {
     ($($list:ty),*) => {$(

@@ -2,8 +2,8 @@
 
 use crate::code::{Action, Code, Input, Instruction};
 use crate::heap::Shape;
-use crate::pending::{ClassRef, Global};
 use crate::prelude::*;
+use crate::types::objects::{ClassRef, Global};
 use conure_pbc::Op;
 
 /// The slot of an attribute in each of the last few classes that a site has seen.

@@ -71,7 +71,7 @@ pub(crate) fn capture_lex(vm: &mut Vm, sub: Pmc) -> Result<()> {
         }
         return Ok(());
     }
-    let Some(sub) = vm.built_in_part(sub).as_sub() else {
+    let Some(sub) = vm.built_in_instance(sub).as_sub() else {
         raise!(vm, ErrorKind::InvalidOperation, "Attempting to do sub operation on non-Sub.");
     };
     if vm[sub.routine()].outer.is_some() || !sub.outer(vm).is_null() {

@@ -3,6 +3,24 @@
 use crate::prelude::*;
 use crate::types::containers::Registry;
 
+pub(crate) fn new(vm: &mut Vm, class: Value) -> Result<Pmc> {
+    vm.instantiate(class, None)
+}
+
+pub(crate) fn new_with(vm: &mut Vm, class: Value, initializer: Value) -> Result<Pmc> {
+    vm.instantiate(class, Some(initializer))
+}
+
+pub(crate) fn root_new(vm: &mut Vm, path: Pmc) -> Result<Pmc> {
+    let class = vm.resolve_root_class(path)?;
+    vm.instantiate_class(class, None)
+}
+
+pub(crate) fn root_new_with(vm: &mut Vm, path: Pmc, initializer: Value) -> Result<Pmc> {
+    let class = vm.resolve_root_class(path)?;
+    vm.instantiate_class(class, Some(initializer))
+}
+
 pub(crate) fn type_name(vm: &mut Vm, pmc: Pmc) -> Result<Str> {
     vm.type_name(pmc)
 }

@@ -40,7 +40,7 @@ pub(super) fn type_name(vm: &mut Vm, this: Pmc) -> Result<Str> {
     Ok(vm.str(this.kind().name()))
 }
 
-pub(super) fn morph(vm: &mut Vm, this: Pmc, class: Pmc) -> Result<()> {
+pub(crate) fn morph(vm: &mut Vm, this: Pmc, class: Pmc) -> Result<()> {
     let fresh = vm.instantiate(class.into(), None)?;
     this.become_pmc(vm, fresh);
     Ok(())
@@ -50,7 +50,7 @@ pub(super) fn defined(_: &mut Vm, this: Pmc) -> Result<bool> {
     Ok(!this.is_null())
 }
 
-pub(super) fn hashvalue(vm: &mut Vm, this: Pmc) -> Result<i64> {
+pub(crate) fn hashvalue(vm: &mut Vm, this: Pmc) -> Result<i64> {
     Ok(vm.get_string(this)?.hash_code().into())
 }
 

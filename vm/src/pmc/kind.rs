@@ -78,13 +78,13 @@ kinds! {
     ByteBuffer => text::ByteBuffer,
 
     // Objects
-    Object => crate::pending::Missing,
-    Class => crate::pending::Missing,
-    PMCProxy => crate::pending::Missing,
-    Role => crate::pending::Missing,
-    NameSpace => crate::pending::Missing,
-    Exporter => crate::pending::Missing,
-    MultiSub => crate::pending::Missing,
+    Object => objects::ObjectType,
+    Class => objects::ClassType::Class,
+    PMCProxy => objects::ClassType::Proxy,
+    Role => objects::ClassType::Role,
+    NameSpace => objects::NameSpaceType,
+    Exporter => objects::ExporterType,
+    MultiSub => objects::MultiSubType,
 
     // Control
     Sub => control::SubType,

@@ -3,6 +3,9 @@
 //! A method is `fn(&mut Vm, this: Pmc, ...) -> Result<R>`. Its other parameters are `i64`, `f64`,
 //! `Str`, `Pmc`, `bool` or `Value`; an `Option` of one for `:optional`; [`Rest`]; or [`Named`]. `R` is
 //! `()`, one of the plain types, a tuple of them, or [`Rest`].
+//!
+//! If the invocant is an object, `this` is the instance of its built-in ancestor, unless it is
+//! declared as a `Value`.
 
 use crate::prelude::*;
 use crate::value::Register;
@@ -45,6 +48,8 @@ pub(crate) trait MethodFunction<Parameters> {
 }
 
 trait Plain: Sized {
+    const SEES_BUILT_IN_INSTANCE: bool = true;
+
     fn convert(vm: &mut Vm, value: Value) -> Result<Self>;
 }
 
@@ -55,6 +60,8 @@ impl<T: Register> Plain for T {
 }
 
 impl Plain for Value {
+    const SEES_BUILT_IN_INSTANCE: bool = false;
+
     fn convert(_: &mut Vm, value: Value) -> Result<Value> {
         Ok(value)
     }
@@ -73,9 +80,14 @@ trait Parameter: Sized {
 
 impl<T: Plain> Parameter for Option<T> {
     fn take(vm: &mut Vm, arguments: &mut Arguments, next: &mut usize) -> Result<Option<T>> {
-        let value = arguments.positional.get(*next);
+        let value = arguments.positional.get(*next).map(|&value| match value {
+            Value::Pmc(this) if *next == 0 && T::SEES_BUILT_IN_INSTANCE => {
+                vm.built_in_instance(this).into()
+            }
+            _ => value,
+        });
         *next += 1;
-        value.map(|&value| T::convert(vm, value)).transpose()
+        value.map(|value| T::convert(vm, value)).transpose()
     }
 }
 

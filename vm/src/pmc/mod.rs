@@ -4,7 +4,7 @@ pub(crate) mod defaults;
 mod entry;
 mod kind;
 mod method;
-mod operators;
+pub(crate) mod operators;
 mod vtable;
 
 pub(crate) use defaults::not_implemented;

@@ -39,7 +39,7 @@ fn in_place(vm: &mut Vm, this: Pmc, access: Access, operand: Value) -> Result<()
     dispatch(vm, this, &entry_name(access), &[operand], None).map(drop)
 }
 
-pub(super) fn arithmetic(vm: &mut Vm, this: Pmc, op: Arithmetic, operand: Value) -> Result<Pmc> {
+pub(crate) fn arithmetic(vm: &mut Vm, this: Pmc, op: Arithmetic, operand: Value) -> Result<Pmc> {
     if let (Arithmetic::Add, Value::Num(addend), false) = (op, operand, this.is_null()) {
         let sum = vm.get_number(this)? + addend;
         return vm.new_like(this, sum.into());
@@ -47,7 +47,7 @@ pub(super) fn arithmetic(vm: &mut Vm, this: Pmc, op: Arithmetic, operand: Value)
     to_new(vm, this, Access::Arithmetic { op, operand: operand.ty(), in_place: false }, operand)
 }
 
-pub(super) fn arithmetic_in_place(
+pub(crate) fn arithmetic_in_place(
     vm: &mut Vm,
     this: Pmc,
     op: Arithmetic,
@@ -56,19 +56,19 @@ pub(super) fn arithmetic_in_place(
     in_place(vm, this, Access::Arithmetic { op, operand: operand.ty(), in_place: true }, operand)
 }
 
-pub(super) fn concatenate(vm: &mut Vm, this: Pmc, operand: Value) -> Result<Pmc> {
+pub(crate) fn concatenate(vm: &mut Vm, this: Pmc, operand: Value) -> Result<Pmc> {
     to_new(vm, this, Access::Concatenate { operand: operand.ty(), in_place: false }, operand)
 }
 
-pub(super) fn concatenate_in_place(vm: &mut Vm, this: Pmc, operand: Value) -> Result<()> {
+pub(crate) fn concatenate_in_place(vm: &mut Vm, this: Pmc, operand: Value) -> Result<()> {
     in_place(vm, this, Access::Concatenate { operand: operand.ty(), in_place: true }, operand)
 }
 
-pub(super) fn repeat(vm: &mut Vm, this: Pmc, count: Value) -> Result<Pmc> {
+pub(crate) fn repeat(vm: &mut Vm, this: Pmc, count: Value) -> Result<Pmc> {
     to_new(vm, this, Access::Repeat { count: count.ty(), in_place: false }, count)
 }
 
-pub(super) fn repeat_in_place(vm: &mut Vm, this: Pmc, count: Value) -> Result<()> {
+pub(crate) fn repeat_in_place(vm: &mut Vm, this: Pmc, count: Value) -> Result<()> {
     in_place(vm, this, Access::Repeat { count: count.ty(), in_place: true }, count)
 }
 
@@ -76,30 +76,30 @@ fn comparison(vm: &mut Vm, this: Pmc, entry: &str, other: Pmc) -> Result<i64> {
     dispatch(vm, this, entry, &[other.into()], Some(Type::Int))?.to_int(vm)
 }
 
-pub(super) fn is_equal(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<bool> {
+pub(crate) fn is_equal(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<bool> {
     Ok(this == other && !this.is_null() || comparison(vm, this, "is_equal", other)? != 0)
 }
 
-pub(super) fn is_equal_num(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<bool> {
+pub(crate) fn is_equal_num(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<bool> {
     Ok(comparison(vm, this, "is_equal_num", other)? != 0)
 }
 
-pub(super) fn is_equal_string(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<bool> {
+pub(crate) fn is_equal_string(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<bool> {
     Ok(comparison(vm, this, "is_equal_string", other)? != 0)
 }
 
-pub(super) fn compare(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<i64> {
+pub(crate) fn compare(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<i64> {
     comparison(vm, this, "cmp", other)
 }
 
-pub(super) fn compare_num(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<i64> {
+pub(crate) fn compare_num(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<i64> {
     comparison(vm, this, "cmp_num", other)
 }
 
-pub(super) fn compare_string(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<i64> {
+pub(crate) fn compare_string(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<i64> {
     comparison(vm, this, "cmp_string", other)
 }
 
-pub(super) fn compare_to_pmc(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<Pmc> {
+pub(crate) fn compare_to_pmc(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<Pmc> {
     dispatch(vm, this, "cmp_pmc", &[other.into()], Some(Type::Pmc))?.to_pmc(vm)
 }

@@ -7,6 +7,7 @@
 use super::{Access, Arithmetic, Unary, entry_name};
 use super::{defaults, operators};
 use crate::prelude::*;
+use crate::types::objects::built_in;
 
 /// What calling a PMC that is not a sub comes to.
 pub(crate) enum Invocation {
@@ -182,13 +183,13 @@ vtable! {
 
     // Objects
     /// Null if there is none.
-    reads find_method(name: Str) -> Pmc, else crate::pending::find_method;
-    reads isa(class: Value) -> bool;
-    reads does(role: Value) -> bool;
-    reads get_class() -> Pmc;
-    reads get_namespace() -> Pmc;
+    reads find_method(name: Str) -> Pmc, else built_in::find_method;
+    reads isa(class: Value) -> bool, else built_in::isa;
+    reads does(role: Value) -> bool, else built_in::does;
+    reads get_class() -> Pmc, else built_in::get_class;
+    reads get_namespace() -> Pmc, else built_in::get_namespace;
     /// `class` is null unless the op names the class that declares the attribute.
     reads get_attribute(class: Pmc, name: Str) -> Pmc, as "get_attr_str";
     writes set_attribute(class: Pmc, name: Str, value: Pmc) -> (), as "set_attr_str";
-    reads inspect(what: Option<Str>) -> Pmc;
+    reads inspect(what: Option<Str>) -> Pmc, else built_in::inspect;
 }

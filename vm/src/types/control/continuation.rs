@@ -18,7 +18,7 @@ impl Continuation {
 
     /// Where a Continuation or ExceptionHandler goes, or an instance of a subclass.
     pub fn target_of(vm: &mut Vm, pmc: Pmc) -> Option<&mut Option<Resume>> {
-        let pmc = vm.built_in_part(pmc);
+        let pmc = vm.built_in_instance(pmc);
         match pmc.data::<ExceptionHandler>() {
             Some(handler) => Some(&mut vm[handler].target),
             None => pmc.data::<Continuation>().map(|continuation| &mut vm[continuation].target),

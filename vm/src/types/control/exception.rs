@@ -33,7 +33,7 @@ impl Exception {
     /// The body of an Exception, or of an instance of a subclass.
     #[inline]
     pub fn of(vm: &Vm, pmc: Pmc) -> Option<Gc<Exception>> {
-        vm.built_in_part(pmc).data()
+        vm.built_in_instance(pmc).data()
     }
 
     /// The message, without running PIR.

@@ -45,7 +45,7 @@ impl ExceptionHandler {
 }
 
 fn body(vm: &mut Vm, this: Pmc) -> Result<Gc<ExceptionHandler>> {
-    vm.built_in_part(this)
+    vm.built_in_instance(this)
         .data()
         .ok_or_else(|| vm.error(ErrorKind::InvalidOperation, "not an ExceptionHandler"))
 }

@@ -41,7 +41,7 @@ impl Whole {
             Value::Pmc(pmc) if base_kind(vm, pmc) == Kind::Integer => {
                 Some(Whole::Small(value.to_int(vm)?))
             }
-            Value::Pmc(pmc) => vm.built_in_part(pmc).data().map(Whole::Big),
+            Value::Pmc(pmc) => vm.built_in_instance(pmc).data().map(Whole::Big),
             _ => None,
         })
     }

@@ -36,7 +36,7 @@ fn new(vm: &mut Vm, value: BigDecimal) -> Result<Pmc> {
 }
 
 fn value_of(vm: &mut Vm, this: Pmc) -> Result<BigDecimal> {
-    let value = body(vm, vm.built_in_part(this).data::<BigDecimal>())?;
+    let value = body(vm, vm.built_in_instance(this).data::<BigDecimal>())?;
     Ok(vm[value].clone())
 }
 

@@ -36,7 +36,7 @@ fn store(vm: &mut Vm, this: Pmc, value: Complex64) {
 fn parts(vm: &Vm, value: Value) -> Option<Complex64> {
     match value {
         Value::Pmc(pmc) if base_kind(vm, pmc) == Kind::Complex => {
-            vm.built_in_part(pmc).data::<Complex64>().map(|parts| vm[parts])
+            vm.built_in_instance(pmc).data::<Complex64>().map(|parts| vm[parts])
         }
         _ => None,
     }

@@ -95,6 +95,10 @@ pub(crate) use scalar_entries;
 pub(crate) struct Scalar;
 
 impl PmcType for Scalar {
+    fn methods(&self) -> &'static [Method] {
+        crate::types::objects::OPERATORS
+    }
+
     fn provides(&self) -> &'static [&'static str] {
         &["scalar"]
     }
@@ -120,7 +124,7 @@ impl Vm {
 /// The built-in type that a PMC is, or that its class extends.
 #[inline]
 pub(super) fn base_kind(vm: &Vm, pmc: Pmc) -> Kind {
-    vm.built_in_part(pmc).kind()
+    vm.built_in_instance(pmc).kind()
 }
 
 /// Turns `this` into an Integer, a Float or a String, or into a PMC that nothing else refers to.

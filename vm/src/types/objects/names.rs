@@ -1,0 +1,204 @@
+//! Finds classes by name.
+//!
+//! A name is first a path from the current HLL's root namespace, then a built-in type, and last the
+//! first class that any HLL gave that name.
+
+use super::Class;
+use super::collections::plain_text;
+use super::namespace::Namespace;
+use crate::prelude::*;
+
+/// What a class operand of `new` resolves to.
+#[derive(Clone, Copy)]
+pub(crate) enum ClassRef {
+    BuiltIn(Kind),
+    Class(Pmc),
+}
+
+impl Trace for ClassRef {
+    fn trace(&self, tracer: &mut Tracer) {
+        if let ClassRef::Class(class) = self {
+            class.trace(tracer);
+        }
+    }
+}
+
+pub(super) type Path = smallvec::SmallVec<[Str; 6]>;
+
+pub(super) fn kind_named(names: &[Str]) -> Option<Kind> {
+    let [name] = names else { return None };
+    Kind::from_name(plain_text(name)?)
+}
+
+impl Vm {
+    /// Whether this is a string, a key or an array.
+    pub(super) fn is_path(&mut self, pmc: Pmc) -> Result<bool> {
+        let kind = self.built_in_instance(pmc).kind();
+        Ok(matches!(kind, Kind::String | Kind::Key | Kind::HashIteratorKey)
+            || self.does_interface(pmc, "array")?)
+    }
+
+    /// The parts of a key or an array; anything else is one name.
+    pub(super) fn path_names(&mut self, path: Value) -> Result<Path> {
+        if let Value::Pmc(pmc) = path {
+            if let Some(parts) = self.key_parts(pmc) {
+                return parts.iter().map(|part| part.to_str(self)).collect();
+            }
+            if let Some(array) = pmc.array::<Str>() {
+                return Ok(Path::from_slice(array.items(self)));
+            }
+            if pmc.str().is_none() && self.does_interface(pmc, "array")? {
+                return Ok(self.strings_of(pmc)?.into());
+            }
+        }
+        Ok(Path::from_slice(&[path.to_str(self)?]))
+    }
+
+    /// The class, proxy or role that a PMC is, or that a namespace, key, array or string names.
+    pub(crate) fn find_class(&mut self, name: Value) -> Result<Option<Gc<Class>>> {
+        let hll = self.current_hll();
+        self.find_class_in(hll, name)
+    }
+
+    pub(super) fn find_class_in(&mut self, hll: Pmc, name: Value) -> Result<Option<Gc<Class>>> {
+        if let Value::Pmc(pmc) = name {
+            if let Some(class) = self.as_class(pmc) {
+                return Ok(Some(class));
+            }
+            if let Some(namespace) = self.as_namespace(pmc) {
+                return Ok(self[namespace].class);
+            }
+            if pmc.is_null() {
+                return Ok(None);
+            }
+        }
+        let names = self.path_names(name)?;
+        Ok(self.class_named(hll, &names))
+    }
+
+    pub(super) fn class_named(&mut self, hll: Pmc, names: &[Str]) -> Option<Gc<Class>> {
+        self.class_below(hll, names)
+            .or_else(|| kind_named(names).map(|kind| self.proxy(kind)))
+            .or_else(|| self.registered_class(names))
+    }
+
+    fn class_below(&self, base: Pmc, names: &[Str]) -> Option<Gc<Class>> {
+        let namespace = names.iter().fold(base, |above, &name| self.existing_child(above, name));
+        self[self.as_namespace(namespace)?].class
+    }
+
+    fn registered_class(&mut self, names: &[Str]) -> Option<Gc<Class>> {
+        let (&last, leading) = names.split_last()?;
+        let tree = self.class_names();
+        let namespace = self.follow_path(tree, leading);
+        self.find_global(namespace, last).data()
+    }
+
+    /// Throws if there is no such class. A site caches the answer for a constant operand until
+    /// `invalidate_caches`.
+    pub(crate) fn resolve_class(&mut self, class: Value) -> Result<ClassRef> {
+        let hll = self.current_hll();
+        let found = self.find_class_in(hll, class)?;
+        self.require_class(found, class)
+    }
+
+    /// Like `resolve_class`, for a path that starts with the name of an HLL.
+    pub(crate) fn resolve_root_class(&mut self, path: Pmc) -> Result<ClassRef> {
+        let root = self.root_namespace();
+        let namespace = self.namespace_at(root, path)?;
+        let found = self.as_namespace(namespace).and_then(|body| self[body].class);
+        self.require_class(found, path.into())
+    }
+
+    fn require_class(&mut self, found: Option<Gc<Class>>, name: Value) -> Result<ClassRef> {
+        if let Some(class) = found {
+            let class = &self[class];
+            return Ok(class.built_in.map_or(ClassRef::Class(class.pmc), ClassRef::BuiltIn));
+        }
+        let name = match name {
+            Value::Pmc(key) if matches!(key.kind(), Kind::Key | Kind::Null) => {
+                self.get_repr(key)?
+            }
+            _ => self.joined_name(name)?,
+        };
+        raise!(self, ErrorKind::NoClass, "Class '{name}' not found")
+    }
+
+    /// A class's name as messages show it.
+    pub(crate) fn joined_name(&mut self, name: Value) -> Result<Str> {
+        let names = self.path_names(name)?;
+        Ok(self.join_names(&names))
+    }
+
+    pub(super) fn join_names(&mut self, names: &[Str]) -> Str {
+        match names {
+            [name] => *name,
+            _ => self.str(&names.iter().map(Str::to_string).collect::<Vec<_>>().join(";")),
+        }
+    }
+
+    /// A tree of namespaces that holds each class under its name: `IGLOBALS_CLASSNAME_HASH`.
+    pub(crate) fn class_names(&mut self) -> Pmc {
+        let registry = self.registry();
+        if self[registry].class_names.is_null() {
+            self[registry].class_names = self.new_data(Kind::NameSpace, Namespace::default());
+        }
+        self[registry].class_names
+    }
+
+    /// Ties a class to the namespace that `name` is or names, and gives it the methods that wait
+    /// there.
+    pub(super) fn name_class(&mut self, class: Gc<Class>, name: Value) -> Result<()> {
+        let namespace = match name {
+            Value::Pmc(pmc) if self.as_namespace(pmc).is_some() => pmc,
+            _ => {
+                let (hll, names) = (self.current_hll(), self.path_names(name)?);
+                if names.last().is_none_or(|name| name.is_empty()) {
+                    raise!(self, ErrorKind::InvalidOperation, "Failed to set name for class");
+                }
+                self.make_path(hll, &names)?
+            }
+        };
+        let body = self.namespace_body(namespace)?;
+        let short_name = self[body].name;
+        let (methods, overrides) = match self[body].class {
+            Some(old) if old == class => return Ok(()),
+            // A program may reuse a built-in type's name, and the methods it wrote were for its class.
+            Some(old) if self[old].built_in.is_some() => {
+                self.note_change(old);
+                let old = &mut self[old];
+                (std::mem::take(&mut old.methods), std::mem::take(&mut old.overrides))
+            }
+            Some(_) => {
+                raise!(self, ErrorKind::InvalidOperation, "Class {short_name} already registered")
+            }
+            None => {
+                let body = &mut self[body];
+                (std::mem::take(&mut body.methods), std::mem::take(&mut body.overrides))
+            }
+        };
+        methods.into_iter().for_each(|(name, sub)| self.replace_method(class, name, sub));
+        overrides.into_iter().for_each(|(name, sub)| self.replace_override(class, name, sub));
+
+        let mut names = self.namespace_path(namespace);
+        if names.len() > 1 {
+            names.remove(0);
+        }
+        self[body].class = Some(class);
+        self[class].full_name = self.join_names(&names);
+        (self[class].name, self[class].namespace) = (short_name, namespace);
+        self.register_class(class, &names)
+    }
+
+    fn register_class(&mut self, class: Gc<Class>, names: &[Str]) -> Result<()> {
+        let Some((&last, leading)) = names.split_last() else { return Ok(()) };
+        if kind_named(names).is_some() || self.registered_class(names).is_some() {
+            // Sites in this HLL may have settled on the class that this one now hides.
+            self.note_new_meaning();
+            return Ok(());
+        }
+        let tree = self.class_names();
+        let namespace = self.make_path(tree, leading)?;
+        self.store_global(namespace, last, self[class].pmc)
+    }
+}
