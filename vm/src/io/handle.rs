@@ -83,6 +83,9 @@ impl Handle {
         if pmc.is_null() {
             raise!(vm, ErrorKind::PioError, "Attempt to use a null or invalid PMC as a handle");
         }
+        if let Some(handle) = vm.built_in_instance(pmc).data() {
+            return Ok(handle);
+        }
         let name = vm.type_name(pmc)?;
         raise!(vm, ErrorKind::PioError, "Attempt to use a PMC of class '{name}' as a handle")
     }
