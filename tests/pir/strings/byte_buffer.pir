@@ -29,7 +29,7 @@
     .refused({$S0 = $P0.'get_string'('ascii')})
     $P0 = 5
     .refused({$S0 = $P0.'get_string'('utf8')})
-    $P0[4] = 65
+    $P0[3] = 65
     .refused({$S0 = $P0.'get_string'('utf8')})
     $P0 = utf16:"\x{1f99c}"
     push $P0, 33

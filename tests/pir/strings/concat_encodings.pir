@@ -9,6 +9,7 @@
     both(ucs2:"f", "g")
     both(ucs4:"h", utf16:"i")
     both(ucs2:"j", "")
+    both(utf8:"", utf16:"")
 .end
 
 .sub both

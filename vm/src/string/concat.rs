@@ -24,7 +24,12 @@ impl Vm {
     #[inline]
     pub(crate) fn concat(&mut self, a: Str, b: Str) -> Result<Str> {
         if a.is_empty() || b.is_empty() {
-            return Ok(if b.is_null() || !a.is_empty() { a } else { b });
+            return Ok(match (a.is_empty(), b.is_empty()) {
+                (false, _) => a,
+                (_, false) => b,
+                _ if a.is_null() && b.is_null() => Str::NULL,
+                _ => self.empty_str(),
+            });
         }
         let encoding = match a.encoding() {
             same if same == b.encoding() => same,

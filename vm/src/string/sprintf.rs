@@ -222,6 +222,7 @@ fn write_int(
             Some(least) => write!(out, "{magnitude:0least$}"),
         };
     }
+    out.write_str(if directive.space { " " } else { "" })?;
     let prefix = |prefix| if directive.alternate { prefix } else { "" };
     match letter {
         b'o' => write!(out, "{}{bits:o}", prefix("0")),
