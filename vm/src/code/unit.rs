@@ -79,7 +79,7 @@ impl Vm {
                 self.new_key(&parts).into()
             }
             Constant::Sub(sub) => match &module.sub(*sub).result {
-                Some(image) => self.thaw(image)?.into(),
+                Some(image) => self.thaw_constant(unit, image)?.into(),
                 None => self[unit].subs[sub.0 as usize].into(),
             },
             Constant::Pmc { type_name, text } => {

@@ -5,7 +5,13 @@
 
 mod image;
 mod reader;
+mod subs;
+#[cfg(test)]
+mod tests;
 mod writer;
+
+pub(crate) use reader::kind_named;
+pub(crate) use subs::{sub_fields, thaw_sub};
 
 use crate::prelude::*;
 use crate::value::Register;

@@ -47,7 +47,7 @@ impl Vm {
     }
 }
 
-fn kind_named(vm: &mut Vm, name: &str) -> Result<Kind> {
+pub(crate) fn kind_named(vm: &mut Vm, name: &str) -> Result<Kind> {
     Kind::from_name(name).map_or_else(
         || raise!(vm, ErrorKind::NoClass, "cannot thaw: this Conure has no type {name:?}"),
         Ok,

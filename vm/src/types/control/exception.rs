@@ -125,4 +125,24 @@ impl PmcType for ExceptionType {
     fn set_attribute(&self, vm: &mut Vm, this: Pmc, _: Pmc, name: Str, value: Pmc) -> Result<()> {
         set_field(vm, this, name, value.into())
     }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        let data = body(vm, this)?;
+        let Exception { message, payload, kind, severity, exit_code, handled, .. } = vm[data];
+        let numbers = [kind, severity, exit_code, handled].map(Value::Int);
+        Ok([message, payload.into()].into_iter().chain(numbers).collect())
+    }
+
+    fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {
+        let exception = Exception {
+            message: fields.value(vm)?,
+            payload: fields.take(vm)?,
+            kind: fields.take(vm)?,
+            severity: fields.take(vm)?,
+            exit_code: fields.take(vm)?,
+            handled: fields.take(vm)?,
+            ..Exception::default()
+        };
+        Ok(vm.new_data(kind, exception))
+    }
 }

@@ -47,4 +47,12 @@ impl PmcType for SubType {
     fn invoke(&self, vm: &mut Vm, this: Pmc, _: &mut Arguments) -> Result<Invocation> {
         body(vm, this).map(|sub| Invocation::Redirect(sub.pmc()))
     }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        crate::freeze::sub_fields(vm, this)
+    }
+
+    fn thaw(&self, vm: &mut Vm, _: Kind, fields: &mut Fields) -> Result<Pmc> {
+        crate::freeze::thaw_sub(vm, fields)
+    }
 }

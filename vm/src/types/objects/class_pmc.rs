@@ -1,6 +1,7 @@
 //! The Class, PMCProxy and Role PMCs: making, describing and changing a class from PIR.
 
 use super::collections::plain_text;
+use super::frozen;
 use super::{Class, built_in};
 use crate::pmc::Named;
 use crate::prelude::*;
@@ -150,6 +151,14 @@ impl PmcType for ClassType {
         });
         let entries = entries.collect::<Result<Vec<_>>>()?;
         vm.hash_of(entries)
+    }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        frozen::class_fields(vm, this)
+    }
+
+    fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {
+        frozen::thaw_class(vm, kind, fields)
     }
 }
 

@@ -77,11 +77,7 @@ impl Vm {
 
     fn new_instance(&mut self, class: Gc<Class>, initializer: Option<Value>) -> Result<Pmc> {
         let object = self.bare_instance(class);
-        for slot in 0.. {
-            let Some(&kind) = self.layout(class).built_ins.get(slot) else { break };
-            let instance = self.new_pmc(kind)?;
-            object.set_slot(self, slot, instance);
-        }
+        self.supply_built_ins(class, object)?;
         match initializer {
             None | Some(Value::Pmc(Pmc::NULL)) => self.run_initializers(class, object)?,
             Some(Value::Pmc(attributes)) => self.initialize_from(class, object, attributes)?,
@@ -94,6 +90,19 @@ impl Vm {
             },
         }
         Ok(object)
+    }
+
+    /// Gives an object each instance of a built-in ancestor that it lacks.
+    #[inline]
+    pub(super) fn supply_built_ins(&mut self, class: Gc<Class>, object: Pmc) -> Result<()> {
+        for slot in 0.. {
+            let Some(&kind) = self.layout(class).built_ins.get(slot) else { break };
+            if object.slot(slot).is_null() {
+                let instance = self.new_pmc(kind)?;
+                object.set_slot(self, slot, instance);
+            }
+        }
+        Ok(())
     }
 
     /// An object whose slots are all null.

@@ -11,6 +11,7 @@ mod class;
 mod class_pmc;
 mod collections;
 mod exporter;
+mod frozen;
 mod hll;
 mod install;
 mod instance;

@@ -1,6 +1,7 @@
 //! The NameSpace PMC: a namespace as a hash, and its methods.
 
 use super::collections::{Table, is_nothing};
+use super::frozen;
 use super::namespace::Namespace;
 use crate::prelude::*;
 
@@ -164,6 +165,14 @@ impl PmcType for NameSpaceType {
             Some(what) if what == "class" => get_class(vm, this),
             _ => super::built_in::inspect(vm, this, what),
         }
+    }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        Ok(frozen::namespace_fields(vm, this))
+    }
+
+    fn thaw(&self, vm: &mut Vm, _: Kind, fields: &mut Fields) -> Result<Pmc> {
+        frozen::thaw_namespace(vm, fields)
     }
 }
 

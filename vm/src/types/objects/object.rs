@@ -1,5 +1,6 @@
 //! The vtable of objects. Each entry goes to an override, or else to a built-in ancestor's instance.
 
+use super::frozen;
 use super::overrides::{Entry, Handler, Slot};
 use crate::pmc::{Access, Arithmetic, Invocation, Unary, defaults, operators};
 use crate::prelude::*;
@@ -425,6 +426,14 @@ impl PmcType for ObjectType {
             Target::BuiltIn(instance) => vm.inspect(instance, what),
             Target::Nobody => super::built_in::inspect(vm, this, what),
         }
+    }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        Ok(frozen::object_fields(vm, this))
+    }
+
+    fn thaw(&self, vm: &mut Vm, _: Kind, fields: &mut Fields) -> Result<Pmc> {
+        frozen::thaw_object(vm, fields)
     }
 }
 
