@@ -23,6 +23,11 @@
     say $S0
     $I0 = elements $P1
     say $I0
+    $S0 = shift $P1
+    say $S0
+    $S0 = shift $P1
+    say $S0
+    .refused({$S0 = pop $P1})
     $P1 = 4
   backward:
     $S0 = pop $P1

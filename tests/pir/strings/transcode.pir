@@ -13,7 +13,7 @@
 .endm
 
 .sub main :main
-    $S1 = utf8:"\a\"\\\e\xe9"
+    $S1 = utf8:"\a\v\"\\\e\xe9"
     $I1 = find_encoding 'ucs4'
     $S0 = trans_encoding $S1, $I1
     show($S0)

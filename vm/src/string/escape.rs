@@ -15,7 +15,7 @@ pub(crate) fn escape(vm: &mut Vm, text: Str) -> Result<Str> {
         let _ = match code {
             _ if is_plain(code) => escaped.write_char(code as u8 as char),
             0x22 | 0x5C => write!(escaped, "\\{}", code as u8 as char),
-            7..=13 => write!(escaped, "\\{}", b"abtnvfr"[code as usize - 7] as char),
+            7..=10 | 12 | 13 => write!(escaped, "\\{}", b"abtnvfr"[code as usize - 7] as char),
             27 => escaped.write_str("\\e"),
             0x100..=0xFFFF => write!(escaped, "\\u{code:04x}"),
             _ => write!(escaped, "\\x{{{code:x}}}"),

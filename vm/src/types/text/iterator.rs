@@ -100,6 +100,10 @@ impl PmcType for StringIterator {
     }
 
     fn pop(&self, vm: &mut Vm, this: Pmc, want: Type) -> Result<Value> {
+        // One that has run forward to the end is finished too.
+        if !self.get_bool(vm, this)? {
+            return stop_iteration(vm);
+        }
         let cursor = body_of::<Cursor>(vm, this)?;
         let character = character_at(vm, cursor, -1, want)?;
         vm[cursor].position -= 1;
