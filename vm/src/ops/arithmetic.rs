@@ -34,8 +34,6 @@ functions! {
     dec_int(a: i64) -> i64 = a.wrapping_sub(1);
     neg_int(a: i64) -> i64 = a.wrapping_neg();
     abs_int(a: i64) -> i64 = a.wrapping_abs();
-    ceil_int(a: f64) -> i64 = truncate(a.ceil());
-    floor_int(a: f64) -> i64 = truncate(a.floor());
     add_num(a: f64, b: f64) -> f64 = a + b;
     sub_num(a: f64, b: f64) -> f64 = a - b;
     mul_num(a: f64, b: f64) -> f64 = a * b;
@@ -55,6 +53,25 @@ functions! {
 #[inline(always)]
 pub(crate) fn check_divisor(vm: &mut Vm, is_zero: bool) -> Result<()> {
     if is_zero { Err(vm.error(ErrorKind::DivByZero, "Divide by zero")) } else { Ok(()) }
+}
+
+#[inline(always)]
+fn finite_to_int(vm: &mut Vm, whole: f64) -> Result<i64> {
+    if whole.is_finite() {
+        Ok(truncate(whole))
+    } else {
+        Err(vm.error(ErrorKind::LossyConversion, "Invalid number"))
+    }
+}
+
+#[inline(always)]
+pub(crate) fn ceil_int(vm: &mut Vm, a: f64) -> Result<i64> {
+    finite_to_int(vm, a.ceil())
+}
+
+#[inline(always)]
+pub(crate) fn floor_int(vm: &mut Vm, a: f64) -> Result<i64> {
+    finite_to_int(vm, a.floor())
 }
 
 #[inline(always)]

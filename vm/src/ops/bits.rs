@@ -51,8 +51,17 @@ fn combine_bytes(
     Ok(vm.str_from_chars(Chars::Narrow(&bytes), Encoding::Binary))
 }
 
+/// Unlike the other ops, this skips the zero bytes that UTF-16, UCS-2 and UCS-4 add to a character.
+pub(crate) fn bands_str(vm: &mut Vm, a: Str, b: Str) -> Result<Str> {
+    let mut compact = |text: Str| match text.encoding() {
+        Encoding::Utf16 | Encoding::Ucs2 | Encoding::Ucs4 => vm.transcode(text, Encoding::Utf8),
+        _ => Ok(text),
+    };
+    let (a, b) = (compact(a)?, compact(b)?);
+    combine_bytes(vm, a, b, a.len().min(b.len()), |a, b| a & b)
+}
+
 vm_functions! { vm:
-    bands_str(a: Str, b: Str) -> Str = combine_bytes(vm, a, b, a.len().min(b.len()), |a, b| a & b);
     bors_str(a: Str, b: Str) -> Str = combine_bytes(vm, a, b, a.byte_len().max(b.byte_len()), |a, b| a | b);
     bxors_str(a: Str, b: Str) -> Str = combine_bytes(vm, a, b, a.byte_len().max(b.byte_len()), |a, b| a ^ b);
     bnots_str(a: Str) -> Str = combine_bytes(vm, a, a, a.byte_len(), |a, _| !a);

@@ -58,7 +58,7 @@ pub(super) fn finish_thaw(_: &mut Vm, _: Pmc) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn assign(vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {
+pub(crate) fn assign(vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {
     match value {
         _ if this.is_null() => {
             Err(not_implemented(vm, this, &super::entry_name(super::Access::Assign(value.ty()))))

@@ -262,7 +262,7 @@ impl PmcType for ObjectType {
         match target(vm, this, Access::Assign(value.ty())) {
             Target::Override(sub) => run(vm, sub, this, &[value]),
             Target::BuiltIn(instance) => vm.assign(instance, unwrap_like(vm, instance, value)),
-            Target::Nobody => vm.set_native(this, value),
+            Target::Nobody => crate::pmc::defaults::assign(vm, this, value),
         }
     }
 

@@ -192,6 +192,9 @@ impl PmcType for Complex {
 
     fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
         let Complex64 { re, im } = value_of(vm, this)?;
+        if let Some(part) = [re, im].into_iter().find(|part| !part.is_finite()) {
+            return Value::Num(part).to_str(vm);
+        }
         let (real, imaginary) =
             (format_rounded(re, PRINTED_DIGITS), format_rounded(im, PRINTED_DIGITS));
         let sign = if imaginary.starts_with('-') { "" } else { "+" };
