@@ -1,6 +1,7 @@
 //! The `conure` command, as a user meets it.
 
 mod bytecode;
+mod images;
 mod running;
 mod searching;
 #[path = "../support/mod.rs"]

@@ -3,7 +3,7 @@ use crate::Options;
 use crate::prelude::*;
 
 /// Never replace this: it shows that images of version 1 still open.
-const VERSION_1: &[u8] = include_bytes!("../../../tests/pir/freeze/version_1.image");
+const VERSION_1: &[u8] = include_bytes!("../../../tests/images/version_1.image");
 
 /// Images whose checksum is right, so that only the reader's own checks stand in the way.
 #[test]

@@ -68,7 +68,7 @@ pub(super) fn splice<E: Item>(
     start: i64,
     count: i64,
 ) -> Result<()> {
-    if E::FIXED != Kind::FixedPMCArray && items.array::<E>().is_none() {
+    if E::FIXED != Kind::FixedPMCArray && vm.built_in_instance(items).array::<E>().is_none() {
         raise!(vm, ErrorKind::InvalidOperation, "{}: illegal type for splice!", this.kind().name());
     }
     let len = array_of::<E>(vm, this)?.len() as i64;

@@ -89,7 +89,7 @@ impl PmcType for CaptureType {
             return unsupported(vm, this, Access::SetNative(value.ty()));
         };
         let capture = body_of::<Capture>(vm, this)?;
-        vm[capture] = match other.data::<Capture>() {
+        vm[capture] = match vm.built_in_instance(other).data::<Capture>() {
             Some(source) => vm[source],
             None if other.is_null() => Capture::default(),
             None => {

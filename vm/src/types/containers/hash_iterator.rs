@@ -19,7 +19,8 @@ impl_trace!(HashIterator { aggregate, hash } ignoring { cursor, remaining });
 
 impl HashIterator {
     fn new(vm: &mut Vm, aggregate: Pmc) -> Result<HashIterator> {
-        let hash = aggregate.hash().ok_or_else(|| wrong_body(vm, aggregate))?;
+        let hash =
+            vm.built_in_instance(aggregate).hash().ok_or_else(|| wrong_body(vm, aggregate))?;
         if vm[hash.0].table.starts_with_gap() {
             vm[hash.0].table.skip_gap();
         }

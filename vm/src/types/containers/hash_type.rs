@@ -215,7 +215,7 @@ fn get_value_type(vm: &mut Vm, this: Pmc) -> Result<i64> {
 fn update(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<()> {
     vm.check_writable(this, "update")?;
     let (hash, mut cursor) = (hash_of(vm, this)?, 0);
-    let Some(source) = other.hash() else {
+    let Some(source) = vm.built_in_instance(other).hash() else {
         raise!(vm, ErrorKind::Unimplemented, "Hash: don't know how to update from a non-Hash type");
     };
     while let Some((key, value)) = source.next_entry(vm, &mut cursor) {
