@@ -24,7 +24,7 @@
     push $P2, $P1
     $P1 = $P2
     inc $I0
-    if $I0 < 10000 goto nest
+    if $I0 < 10001 goto nest
     $P2 = clone $P0
     $I0 = iseq $P0, $P2
     say $I0

@@ -10,9 +10,13 @@ use crate::error::Pending;
 use crate::heap::Pins;
 use crate::prelude::*;
 
-/// With less machine stack than this left, a door moves to a new segment.
-const STACK_MARGIN: usize = 256 << 10;
-const STACK_SEGMENT: usize = 4 << 20;
+/// Runs `work` on a new segment of machine stack if little is left of this one.
+#[inline]
+pub(crate) fn with_stack_room<T>(work: impl FnOnce() -> T) -> T {
+    const MARGIN: usize = 256 << 10;
+    const SEGMENT: usize = 4 << 20;
+    stacker::maybe_grow(MARGIN, SEGMENT, work)
+}
 
 pub(crate) struct Door {
     /// The window of the frame that was called.
@@ -123,11 +127,7 @@ impl Vm {
             self.interpret(window, started)
         };
         // Finding the end of the machine stack is slow the first time, so start-up does without.
-        let result = if is_outermost {
-            run()
-        } else {
-            stacker::maybe_grow(STACK_MARGIN, STACK_SEGMENT, run)
-        };
+        let result = if is_outermost { run() } else { with_stack_room(run) };
 
         self.doors.open.pop();
         (self.doors.next_is_host, self.doors.next_is_rooted) = (is_host, is_rooted);

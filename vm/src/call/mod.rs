@@ -15,7 +15,7 @@ mod throw;
 
 pub(crate) use arguments::Arguments;
 pub(crate) use coroutine::CoroutineState;
-pub(crate) use door::Doors;
+pub(crate) use door::{Doors, with_stack_room};
 pub(crate) use frame::{Frame, HEADER_SLOTS, Place, Stack};
 pub(crate) use handler::{Handler, Switches};
 pub(crate) use home::{Home, Point, Resume};

@@ -1,6 +1,6 @@
 use super::image::{Field, Image};
-use crate::Options;
 use crate::prelude::*;
+use crate::{Options, Program};
 
 /// Never replace this: it shows that images of version 1 still open.
 const VERSION_1: &[u8] = include_bytes!("../../../tests/images/version_1.image");
@@ -12,6 +12,8 @@ fn an_altered_image_thaws_or_is_refused() {
     let (mut thawed, mut refused) = (0, 0);
     for _ in 0..500 {
         let mut vm = Vm::new(Options::default());
+        let module = vm.assemble(Program::new("greet.pir", ".sub greet\n.end\n")).unwrap();
+        vm.load(&module).unwrap();
         let mut image = Image::decode(&mut vm, VERSION_1).unwrap();
         let records = image.records.len();
         for _ in 0..random.usize(1..4) {

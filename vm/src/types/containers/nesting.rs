@@ -1,8 +1,9 @@
 //! The bound on built-in operations that recurse into the elements of a container.
 
+use crate::call::with_stack_room;
 use crate::prelude::*;
 
-const MAX_NESTING: u32 = 250;
+const MAX_NESTING: u32 = 10_000;
 
 #[derive(Default)]
 struct Nesting(u32);
@@ -12,7 +13,7 @@ impl Trace for Nesting {
 }
 
 impl Vm {
-    /// Runs `work` on an element, which may lead back here. Throws before the Rust stack runs out.
+    /// Runs `work` on an element, which may lead back here. Throws if that does not end.
     pub(crate) fn descend<T>(&mut self, work: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
         let nesting = self.state::<Nesting>();
         if self[nesting].0 == MAX_NESTING {
@@ -23,7 +24,7 @@ impl Vm {
             );
         }
         self[nesting].0 += 1;
-        let outcome = work(self);
+        let outcome = with_stack_room(|| work(self));
         self[nesting].0 -= 1;
         outcome
     }
