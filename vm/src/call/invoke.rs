@@ -236,14 +236,8 @@ impl Vm {
         if invocant.is_null() {
             raise!(self, ErrorKind::MethodNotFound, "Method '{name}' not found for non-object");
         }
-        if let Some(method) = self.find_method(invocant, name)?.non_null() {
-            return Ok(method);
-        }
-        let class = self.type_name(invocant)?;
-        raise!(
-            self,
-            ErrorKind::MethodNotFound,
-            "Method '{name}' not found for invocant of class '{class}'"
-        )
+        self.find_method(invocant, name)?
+            .non_null()
+            .ok_or_else(|| self.method_not_found(invocant, name))
     }
 }

@@ -58,7 +58,11 @@ impl Vm {
 
     /// The parts of a Key; `None` for any other PMC.
     pub(crate) fn key_parts(&self, key: Pmc) -> Option<Vec<Value>> {
-        Some(chain(self, key.data()?).map(|link| self[link].value()).collect())
+        self.key_values(key).map(Iterator::collect)
+    }
+
+    pub(crate) fn key_values(&self, key: Pmc) -> Option<impl Iterator<Item = Value>> {
+        Some(chain(self, key.data()?).map(|link| self[link].value()))
     }
 }
 

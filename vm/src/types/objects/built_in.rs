@@ -5,9 +5,6 @@ use crate::pmc::defaults::not_implemented;
 use crate::prelude::*;
 
 pub(crate) fn find_method(vm: &mut Vm, this: Pmc, name: Str) -> Result<Pmc> {
-    if this.is_null() {
-        raise!(vm, ErrorKind::NullRegAccess, "Null PMC access in find_method('{name}')");
-    }
     vm.method_of(this, name)
 }
 

@@ -5,6 +5,7 @@
 use super::Class;
 use super::hll::boxed_kind;
 use crate::code::Unit;
+use crate::freeze::Fields;
 use crate::pmc::Invocation;
 use crate::prelude::*;
 use conure_pbc::MultiType;
@@ -356,6 +357,20 @@ impl PmcType for MultiSubType {
 
     fn instantiate(&self, vm: &mut Vm, kind: Kind, _: Option<Value>) -> Result<Pmc> {
         Ok(vm.new_data(kind, Multi::default()))
+    }
+
+    fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
+        let multi = body(vm, this)?;
+        Ok(vm[multi].candidates.iter().map(|candidate| candidate.sub.into()).collect())
+    }
+
+    fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {
+        let this = self.instantiate(vm, kind, None)?;
+        while !fields.is_empty() {
+            let sub = fields.value(vm)?;
+            self.push(vm, this, sub)?;
+        }
+        Ok(this)
     }
 
     fn clone_pmc(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {

@@ -7,6 +7,7 @@ use super::Class;
 use super::collections::plain_text;
 use super::namespace::Namespace;
 use crate::prelude::*;
+use smallvec::SmallVec;
 
 /// What a class operand of `new` resolves to.
 #[derive(Clone, Copy)]
@@ -23,7 +24,7 @@ impl Trace for ClassRef {
     }
 }
 
-pub(super) type Path = smallvec::SmallVec<[Str; 6]>;
+pub(super) type Path = SmallVec<[Str; 6]>;
 
 pub(super) fn kind_named(names: &[Str]) -> Option<Kind> {
     let [name] = names else { return None };
@@ -41,7 +42,7 @@ impl Vm {
     /// The parts of a key or an array; anything else is one name.
     pub(super) fn path_names(&mut self, path: Value) -> Result<Path> {
         if let Value::Pmc(pmc) = path {
-            if let Some(parts) = self.key_parts(pmc) {
+            if let Some(parts) = self.key_values(pmc).map(SmallVec::<[Value; 6]>::from_iter) {
                 return parts.iter().map(|part| part.to_str(self)).collect();
             }
             if let Some(array) = pmc.array::<Str>() {

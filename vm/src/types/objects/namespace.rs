@@ -207,9 +207,10 @@ impl Vm {
                     self.built_in_methods(kind.ancestry())
                 }
             };
-            for (name, value) in contents.into_iter().rev() {
+            for (name, value) in contents {
                 let global = self.make_symbol(child, child_body, name).global;
-                self[global].value = value;
+                // A type's own method comes before its parent's.
+                self[global].value = self[global].value.non_null().unwrap_or(value);
             }
             symbol.child = child;
         }
