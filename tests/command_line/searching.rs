@@ -94,3 +94,27 @@ fn the_built_in_config_library_replaces_parrots_but_not_a_users() {
     scratch.write("mine/config.pir", ".sub _config\ndie 'my own'\n.end\n");
     scratch.run("-L mine main.pir").fails(1, &["my own"]);
 }
+
+#[test]
+fn a_sandbox_loads_only_code_below_the_search_paths() {
+    let (scratch, outside) = (Scratch::new(), Scratch::new());
+    outside.write("library.pir", library_saying("loaded"));
+    scratch.write("notes.txt", "say 'private'\n");
+    let folder = outside.path("").display().to_string();
+    let run = |options: &str, statements: &str| {
+        scratch.write("main.pir", main_with(statements)).run(&format!("{options} main.pir"))
+    };
+    run(&format!("--sandbox -L {folder}"), "load_bytecode 'library.pbc'").prints("loaded\n");
+    for statements in [
+        format!("load_bytecode '{folder}library.pir'"),
+        format!("load_bytecode '../..{folder}library.pir'"),
+        format!(
+            "$P0 = getinterp\n$P0 = $P0[9]\n$P0 = $P0[1]\npush $P0, '{folder}'\nload_bytecode 'library.pir'"
+        ),
+        format!("$P0 = compreg 'PIR'\n$P0.'compile_file'('{folder}library.pir')"),
+        "$P0 = compreg 'PASM'\n$P0 = $P0('end')\n$P0.'write_to_file'('a.pbc')".to_owned(),
+        ".include 'notes.txt'".to_owned(),
+    ] {
+        run("--sandbox", &statements).fails(1, &["sandbox"]);
+    }
+}

@@ -75,3 +75,45 @@ fn completions_know_the_options() {
     let script = Scratch::new().run("completions bash").output();
     assert!(script.contains("--jit-threshold") && script.contains("disasm"));
 }
+
+/// A stand-in for Parrot's sources, with one library and an NQP that prints its first argument.
+fn with_parrot_sources() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("sources/runtime/parrot/library/Greeting.pir", library_saying("hello"));
+    let nqp = main_with(".param pmc argv\n$S0 = argv[1]\nsay $S0");
+    scratch.write("sources/ext/nqp-rx/src/stage0/NQP-s0.pir", nqp);
+    scratch
+}
+
+#[test]
+fn setup_makes_parrots_commands() {
+    let scratch = with_parrot_sources();
+    let folder = "a $folder's name";
+    for _ in ["made", "refreshed"] {
+        let outcome = Outcome::of(scratch.conure().args(["setup", folder, "--parrot", "sources"]));
+        assert!(
+            outcome.fails(0, &["left out", "PGE.pbc"]).stdout.contains("Assembled 2 libraries")
+        );
+    }
+    let run = |name: &str, arguments: &[&str]| {
+        Outcome::of(scratch.command(scratch.path(folder).join(name)).args(arguments))
+    };
+    scratch.write("a.pir", main_with("load_bytecode 'Greeting.pbc'"));
+    run("parrot", &["-o", "a.pbc", "a.pir"]).prints("");
+    run("pbc_merge", &["-o", "all.pbc", "a.pbc"]).prints("");
+    assert!(run("pbc_disassemble", &["all.pbc"]).output().contains("Greeting.pbc"));
+    run("pbc_to_exe", &["all.pbc", "--install"]).prints("");
+    Outcome::of(&mut scratch.command(scratch.path("installable_all"))).prints("hello\n");
+    assert!(run("parrot_config", &["prefix"]).output().ends_with(&format!("/{folder}\n")));
+    run("parrot-nqp", &["--target=pir"]).prints("--target=pir\n");
+}
+
+#[test]
+fn setup_overwrites_nothing_of_the_users() {
+    let scratch = with_parrot_sources();
+    scratch.write("sources/parrot", "the real one");
+    scratch.run("setup sources --parrot sources").fails(1, &["is not empty"]);
+    assert_eq!(scratch.read("sources/parrot"), b"the real one");
+    scratch.run("setup new --parrot absent").fails(1, &["'absent' is not Parrot's sources"]);
+    assert!(!scratch.path("new").exists());
+}

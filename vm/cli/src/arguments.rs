@@ -166,6 +166,14 @@ pub enum Tool {
         #[arg(long, hide = true)]
         dump: bool,
     },
+    /// Make a folder with Parrot's libraries, and commands named as Parrot's are
+    Setup {
+        /// The folder to make or refresh; put it on PATH, or pass it as --prefix
+        folder: PathBuf,
+        /// A copy of Parrot's sources
+        #[arg(long, value_name = "DIR", env = "PARROT_SRC")]
+        parrot: PathBuf,
+    },
     /// Print a script that completes this command line in a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -3,11 +3,12 @@
 
 mod arguments;
 mod files;
+mod setup;
 mod standalone;
 mod tools;
 
 use arguments::Arguments;
-use conure::{Error, Module, Program, Vm};
+use conure::{Error, Program, Vm};
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
@@ -16,8 +17,7 @@ fn main() {
     if let Some(bundle) = standalone::Bundle::of_this_executable() {
         let mut vm = Vm::new(bundle.paths.options());
         let command: Vec<OsString> = std::env::args_os().collect();
-        let outcome =
-            vm.assemble(bundle.program).and_then(|module| run(&mut vm, &module, &command));
+        let outcome = vm.assemble(bundle.program).and_then(|module| vm.run(&module, &command));
         exit(vm, outcome, false);
     }
     let arguments = Arguments::from_environment();
@@ -49,11 +49,7 @@ fn process_file(vm: &mut Vm, arguments: &Arguments) -> Result<(), Error> {
     } else if arguments.output.is_some() {
         return Ok(());
     }
-    run(vm, &module, &arguments.command)
-}
-
-fn run(vm: &mut Vm, module: &Module, command: &[OsString]) -> Result<(), Error> {
-    vm.run(module, &Vec::from_iter(command.iter().map(|word| word.to_string_lossy())))
+    vm.run(&module, &arguments.command)
 }
 
 /// The VM is never dropped: the system frees its memory faster than it can.

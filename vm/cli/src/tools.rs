@@ -2,7 +2,7 @@
 
 use crate::arguments::{Arguments, SearchPaths, Tool};
 use crate::files::{self, refusal};
-use crate::standalone;
+use crate::{setup, standalone};
 use clap::CommandFactory;
 use conure::{Error, Module, Vm};
 use std::path::{Path, PathBuf};
@@ -27,6 +27,7 @@ pub fn run(vm: &mut Vm, tool: &Tool, paths: &SearchPaths) -> Result<(), Error> {
             standalone::write(&output, &module_in(vm, file)?, paths)
         }
         Tool::Config { keys, .. } => config(vm, keys),
+        Tool::Setup { folder, parrot } => setup::run(folder, parrot),
         Tool::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "conure", &mut script);

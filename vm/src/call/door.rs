@@ -193,6 +193,14 @@ impl Vm {
         result
     }
 
+    /// Withdraws the promise of an enclosing `with_roots` or `enter` while `work` runs.
+    pub(crate) fn without_roots<T>(&mut self, work: impl FnOnce(&mut Vm) -> T) -> T {
+        let was_rooted = std::mem::replace(&mut self.doors.next_is_rooted, false);
+        let result = work(self);
+        self.doors.next_is_rooted = was_rooted;
+        result
+    }
+
     /// Runs `work` for the host: an exception that PIR does not catch, or `exit`, ends here as an
     /// `Error`. If no PIR is running, `work` is rooted as in `with_roots`, with no roots.
     #[inline(always)]

@@ -39,7 +39,11 @@ impl Vm {
     /// The keys and values of the configuration hash, sorted by key.
     pub fn configuration(&self) -> Vec<(&'static str, String)> {
         let prefix = self.options.prefix.as_deref().unwrap_or(".".as_ref());
-        let prefix = std::path::absolute(prefix).unwrap_or_else(|_| prefix.to_owned());
+        // A sandboxed program learns neither the working folder nor the environment from here.
+        let access = self.options.access;
+        let absolute = std::path::absolute(prefix).ok().filter(|_| access.files);
+        let prefix = absolute.unwrap_or_else(|| prefix.to_owned());
+        let temporary = if access.environment { std::env::temp_dir() } else { "/tmp".into() };
         let folder = |name: &str| prefix.join(name).to_string_lossy().into_owned();
         let top = prefix.to_string_lossy().into_owned();
         let flag = |is_set: bool| u8::from(is_set).to_string();
@@ -79,7 +83,7 @@ impl Vm {
             ("share_ext", consts::DLL_SUFFIX.into()),
             ("slash", std::path::MAIN_SEPARATOR.into()),
             ("srcdir", folder("src")),
-            ("tempdir", std::env::temp_dir().to_string_lossy().into_owned()),
+            ("tempdir", temporary.to_string_lossy().into_owned()),
             ("test_prog", "parrot".into()),
             ("versiondir", "/parrot".into()),
             ("win32", flag(cfg!(windows))),

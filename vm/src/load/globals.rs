@@ -65,14 +65,14 @@ impl Vm {
                 let lists = (0..SearchList::Size as i64).filter_map(SearchList::from_int);
                 let arrays = lists.map(|list| {
                     let folders = search::initial_folders(self, list);
-                    self.string_array(&Vec::from_iter(folders.iter().map(|f| f.to_string_lossy())))
+                    self.string_array(&folders)
                 });
                 let arrays = arrays.collect::<Result<Vec<Pmc>>>()?;
                 Array::from_slice(self, Kind::FixedPMCArray, &arrays)
             }
             Executable => {
-                let path = std::env::current_exe().unwrap_or_default();
-                let path = self.str(&path.to_string_lossy());
+                let path = std::env::current_exe().ok().filter(|_| self.options.access.environment);
+                let path = self.str_from_os(path.unwrap_or_default());
                 Ok(self.new_str(Kind::String, path))
             }
             ClassnameHash | NciFuncs | NciFbCb | NciFbUd | Interpreter | Size => Ok(Pmc::NULL),

@@ -14,6 +14,7 @@ use crate::Error;
 use crate::code::Unit;
 use crate::constants::InterpreterGlobal;
 use crate::prelude::*;
+use std::ffi::OsStr;
 use std::sync::Arc;
 
 pub(crate) use config::{cpu_architecture, os_name};
@@ -76,7 +77,7 @@ impl Vm {
 
     /// Runs a module as a program: its `:init` subs, and then its main sub, which receives
     /// `arguments`. By convention the first of those is the program's name.
-    pub fn run(&mut self, module: &Module, arguments: &[impl AsRef<str>]) -> HostResult<()> {
+    pub fn run(&mut self, module: &Module, arguments: &[impl AsRef<OsStr>]) -> HostResult<()> {
         self.enter(|vm| {
             let argv = vm.string_array(arguments)?;
             vm.set_interpreter_global(InterpreterGlobal::ArgvList, argv);
@@ -95,7 +96,7 @@ impl Vm {
     }
 
     fn enter_loader<T>(&mut self, work: impl FnOnce(&mut Vm) -> Loaded<T>) -> HostResult<T> {
-        self.enter(|vm| match work(vm) {
+        self.enter(|vm| match vm.without_roots(work) {
             Ok(value) => Ok(Ok(value)),
             Err(Failure::Refused(_, report)) => Ok(Err(Error::Refused(report))),
             Err(Failure::Unwind(unwind)) => Err(unwind),
@@ -119,7 +120,7 @@ impl Vm {
         }
         let unit = self.link(module.0.clone())?;
         let subs = self.subs_where(unit, |sub| sub.flags.postcomp);
-        self.run_each(unit, &subs)?;
+        self.run_each(&subs)?;
         Ok((module, Some(unit)))
     }
 
@@ -156,20 +157,18 @@ impl Vm {
         subs.filter(|(definition, _)| wanted(definition)).map(|(_, &sub)| sub).collect()
     }
 
+    /// Of the caller's handles, only `unit` survives this.
     fn run_tagged(&mut self, unit: Gc<Unit>, tag: &str) -> Result<()> {
-        let subs = self.tagged_subs(unit, tag);
-        self.run_each(unit, &subs)
+        let (subs, root) = (self.tagged_subs(unit, tag), self.packfile_view(unit));
+        self.with_roots(&[root.into()], |vm| vm.run_each(&subs))
     }
 
-    fn run_each(&mut self, unit: Gc<Unit>, subs: &[Pmc]) -> Result<()> {
-        let root = self.packfile_view(unit);
-        self.with_roots(&[root.into()], |vm| {
-            subs.iter().try_for_each(|&sub| vm.call(sub, &[]).map(drop))
-        })
+    fn run_each(&mut self, subs: &[Pmc]) -> Result<()> {
+        subs.iter().try_for_each(|&sub| self.call(sub, &[]).map(drop))
     }
 
-    pub(crate) fn string_array(&mut self, texts: &[impl AsRef<str>]) -> Result<Pmc> {
-        let strings: Vec<Str> = texts.iter().map(|text| self.str(text.as_ref())).collect();
+    pub(crate) fn string_array(&mut self, texts: &[impl AsRef<OsStr>]) -> Result<Pmc> {
+        let strings: Vec<Str> = texts.iter().map(|text| self.str_from_os(text)).collect();
         Array::from_slice(self, Kind::ResizableStringArray, &strings)
     }
 }

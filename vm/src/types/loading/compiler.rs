@@ -76,7 +76,7 @@ fn preprocess(vm: &mut Vm, this: Pmc, path: Str) -> Result<()> {
     let program = vm.read_program(path)?.with_format(format_of(this));
     let text = vm.preprocess_for_pir(program)?;
     let text = vm.str(&text);
-    crate::pending::ops::print(vm, text.into())
+    crate::ops::io::print(vm, text.into())
 }
 
 fn view_of(vm: &mut Vm, compiler: Pmc, program: Program, options: &Named) -> Result<Pmc> {

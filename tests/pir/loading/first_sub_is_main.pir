@@ -1,0 +1,7 @@
+.sub first :init
+    say 'first'
+.end
+
+.sub second
+    say 'second'
+.end

@@ -1,0 +1,4 @@
+.sub pong :load :anon
+    load_bytecode "ping.pbc"
+    say "pong"
+.end

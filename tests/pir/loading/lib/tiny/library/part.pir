@@ -1,0 +1,3 @@
+.sub announce :load :anon
+    say "part of tiny"
+.end

@@ -1,0 +1,3 @@
+.sub main :main
+    load_bytecode "ping.pbc"
+.end
