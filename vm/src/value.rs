@@ -66,7 +66,7 @@ impl Value {
             Value::Int(int) => Ok(int as f64),
             Value::Num(num) => Ok(num),
             Value::Str(text) => Ok(number::parse_num(text)),
-            Value::Pmc(pmc) => vm.get_number(pmc),
+            Value::Pmc(pmc) => pmc.plain_num().map_or_else(|| vm.get_number(pmc), Ok),
         }
     }
 
@@ -127,6 +127,12 @@ impl Pmc {
     #[inline(always)]
     pub(crate) fn plain_int(self) -> Option<i64> {
         (self.guard_shape() == crate::heap::Shape::INTEGER).then(|| self.int())?
+    }
+
+    /// The value of a Float that is exactly that, and writable.
+    #[inline(always)]
+    pub(crate) fn plain_num(self) -> Option<f64> {
+        (self.guard_shape() == crate::heap::Shape::FLOAT).then(|| self.num())?
     }
 }
 

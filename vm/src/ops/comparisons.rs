@@ -124,7 +124,7 @@ fn order_unboxed(vm: &mut Vm, a: Pmc, b: i64) -> Result<Option<Ordering>> {
 #[inline]
 fn order(vm: &mut Vm, a: Pmc, b: Value) -> Result<Option<Ordering>> {
     let b = match b {
-        Value::Num(b) => return Ok(vm.get_number(a)?.partial_cmp(&b)),
+        Value::Num(b) => return Ok(Value::Pmc(a).to_num(vm)?.partial_cmp(&b)),
         Value::Str(b) => return Ok(Some(vm.get_string(a)?.cmp(&b))),
         Value::Int(int) => match order_unboxed(vm, a, int)? {
             None => b.to_core_pmc(vm),
@@ -138,7 +138,7 @@ fn order(vm: &mut Vm, a: Pmc, b: Value) -> Result<Option<Ordering>> {
 #[inline]
 pub(crate) fn eq_pmc(vm: &mut Vm, a: Pmc, b: Value) -> Result<bool> {
     let b = match (b, a.kind()) {
-        (Value::Num(b), _) => return Ok(vm.get_number(a)? == b),
+        (Value::Num(b), _) => return Ok(Value::Pmc(a).to_num(vm)? == b),
         (Value::Str(b), _) => return Ok(vm.get_string(a)? == b),
         (Value::Int(_), Kind::Undef) => return Ok(false),
         (Value::Int(b), Kind::Boolean) => return Ok(vm.get_bool(a)? == (b != 0)),

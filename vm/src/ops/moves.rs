@@ -22,7 +22,7 @@ pub(crate) use number::{
 
 vm_functions! { vm:
     get_integer(pmc: Pmc) -> i64 = Value::Pmc(pmc).to_int(vm);
-    get_number(pmc: Pmc) -> f64 = vm.get_number(pmc);
+    get_number(pmc: Pmc) -> f64 = Value::Pmc(pmc).to_num(vm);
     get_string(pmc: Pmc) -> Str = vm.get_string(pmc);
     set_native(pmc: Pmc, value: Value) -> () = vm.set_native(pmc, value);
     box_value(value: Value) -> Pmc = value.to_pmc(vm);

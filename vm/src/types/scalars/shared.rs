@@ -192,7 +192,7 @@ pub(super) fn float_arithmetic(vm: &mut Vm, op: Arithmetic, a: f64, b: f64) -> R
 /// A num, or a new Complex.
 #[inline]
 fn calculate(vm: &mut Vm, this: Pmc, op: Arithmetic, operand: Value) -> Result<Value> {
-    let a = this.num().map_or_else(|| vm.get_number(this), Ok)?;
+    let a = Value::Pmc(this).to_num(vm)?;
     if let Some(result) = complex::with_real_on_left(vm, op, a, operand)? {
         return Ok(result.into());
     }
@@ -243,7 +243,7 @@ pub(crate) fn compare_num(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<i64> {
     if let (Some(a), Some(b)) = (this.plain_int(), other.plain_int()) {
         return Ok(a.cmp(&b) as i64);
     }
-    let (a, b) = (vm.get_number(this)?, vm.get_number(other)?);
+    let (a, b) = (Value::Pmc(this).to_num(vm)?, Value::Pmc(other).to_num(vm)?);
     Ok(cmp_num(vm, a, b))
 }
 
