@@ -222,7 +222,7 @@ impl Space {
         let block = Block::containing(address);
         let after = self.chunks.partition_point(|chunk| chunk.as_ptr() as usize <= block.0);
         let is_live = match self.chunks[..after].last() {
-            Some(chunk) if block.0 + BLOCK_SIZE <= chunk.as_ptr_range().end as usize => {
+            Some(chunk) if block.0 <= chunk.as_ptr_range().end as usize - BLOCK_SIZE => {
                 block.is_live(address - block.0)
             }
             _ => self.large.as_ref().is_some_and(|large| large.contains_key(&cell)),
