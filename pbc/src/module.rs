@@ -129,6 +129,12 @@ impl Module {
 }
 
 impl Sub {
+    /// The annotations at or before an instruction, latest first. The first with a key is in force.
+    pub fn annotations_at(&self, instruction: u32) -> impl Iterator<Item = &Annotation> {
+        let after = self.annotations.partition_point(|note| note.from <= instruction);
+        self.annotations[..after].iter().rev()
+    }
+
     /// Where an instruction came from.
     pub fn line_at(&self, instruction: u32) -> Option<Line> {
         let after = self.lines.partition_point(|line| line.from <= instruction);

@@ -840,13 +840,13 @@ macro_rules! for_each_op { ($expand:ident) => { $expand! {
         get_context = get_context() -> Pmc;
         /// An empty CallContext.
         new_call_context = new_call_context() -> Pmc;
-        /// Adds positional values to a CallContext.
+        /// Appends to an array or CallContext, or with `overwrite` stores from its start.
         flatten_array_into = flatten_array_into(arguments: Pmc, items: Pmc, overwrite: Int);
-        /// Adds named values to a CallContext.
+        /// Adds entries to a hash or CallContext; only with `overwrite` does it replace any.
         flatten_hash_into = flatten_hash_into(arguments: Pmc, items: Pmc, overwrite: Int);
         /// An array of a CallContext's positional values from `start` on.
         slurp_array_from = slurp_array_from(arguments: Pmc, start: Int) -> Pmc;
-        /// Sets what `result_info` reports.
+        /// Accepted and ignored: `result_info` reads the call itself.
         set_result_info = set_result_info(info: Pmc);
         /// An array of the flags of the results that the caller wants.
         result_info = result_info() -> Pmc;

@@ -16,7 +16,7 @@ impl Switches {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Installed {
+pub(crate) enum Installed {
     Label(*const Instruction),
     Pmc(Pmc),
     Switches(Switches),
@@ -28,7 +28,7 @@ pub(crate) struct Handler {
     pub(super) window: *mut u64,
     /// Grows toward the top of the stack, so that `rethrow` can find the handlers below one.
     pub(super) serial: u64,
-    pub(super) installed: Installed,
+    pub installed: Installed,
 }
 
 // SAFETY: the pointers are into the stack and code of the VM that owns the handler.
@@ -72,10 +72,10 @@ impl Vm {
             .map_or(0, |below| below + 1)
     }
 
-    /// How many handlers a frame on the stack has installed.
-    pub(crate) fn count_handlers(&self, window: *mut u64) -> usize {
+    /// The handlers that a frame on the stack has installed, oldest first.
+    pub(crate) fn handlers_of(&self, window: *mut u64) -> impl Iterator<Item = &Handler> {
         let own = self.handlers[self.first_handler_at(window)..].iter();
-        own.filter(|handler| handler.window == window && handler.catches()).count()
+        own.filter(move |handler| handler.window == window && handler.catches())
     }
 
     /// Removes the running frame's newest handler, and says whether it had one.

@@ -106,6 +106,14 @@ impl Home {
         (!self.window.is_null()).then_some(self.window)
     }
 
+    pub(super) fn saved_pc(&self) -> *const Instruction {
+        self.pc
+    }
+
+    pub(super) fn saved_link(&self) -> Option<Resume> {
+        self.link
+    }
+
     /// Its handlers, while it is off the stack.
     pub fn saved_handlers(&self) -> &[Handler] {
         &self.handlers
@@ -154,20 +162,11 @@ impl Vm {
         self.frames().find(|frame| frame.window == window)
     }
 
-    /// Where a captured frame is executing, or was when it left the stack.
-    pub(crate) fn pc_of_home(&self, home: Gc<Home>) -> *const Instruction {
-        self.live_frame(home).map_or(self[home].pc, |frame| frame.pc)
-    }
-
-    /// The innermost lexicals that a captured frame can see.
-    pub(crate) fn scope_of_home(&self, home: Gc<Home>) -> Option<Scope> {
-        match self.live_frame(home) {
-            Some(frame) => frame.scope(self),
-            // SAFETY: the saved slots are this routine's registers.
-            None => unsafe {
-                self[self[home].routine].scope_in(self[home].slots.as_ptr(), self[home].pc)
-            },
-        }
+    /// The innermost lexicals that a frame could see when it left the stack.
+    pub(super) fn saved_scope(&self, home: Gc<Home>) -> Option<Scope> {
+        let Home { routine, slots, pc, .. } = &self[home];
+        // SAFETY: the saved slots are this routine's registers.
+        unsafe { self[*routine].scope_in(slots.as_ptr(), *pc) }
     }
 
     /// Where a frame returns to. Its caller is captured.
@@ -181,14 +180,6 @@ impl Vm {
             _ => Point::Return(results.lasting()),
         };
         Resume { home: self.capture(caller), point }
-    }
-
-    /// Where a captured frame returns to, on the stack or off it.
-    pub(crate) fn link_of_home(&mut self, home: Gc<Home>) -> Option<Resume> {
-        match self[home].window() {
-            Some(window) => Some(self.return_continuation(Frame { window, pc: std::ptr::null() })),
-            None => self[home].link,
-        }
     }
 
     /// Carries on at an instruction of the running frame.

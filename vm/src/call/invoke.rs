@@ -231,6 +231,14 @@ impl Vm {
         Ok(())
     }
 
+    /// The results that the running frame's caller wants, if it has said.
+    pub(crate) fn wanted_results(&self) -> Option<Signature> {
+        let frame = self.frames().next()?;
+        // SAFETY: a return address points to an instruction that lives as long as the caller.
+        let id = unsafe { &*self.place_of(frame).return_to }.signature();
+        (id != SignatureId::NONE).then(|| self.signatures.get(id))
+    }
+
     /// Finds a method, or throws what a call of a missing one throws.
     pub(crate) fn method_to_call(&mut self, invocant: Pmc, name: Str) -> Result<Pmc> {
         if invocant.is_null() {

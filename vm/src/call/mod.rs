@@ -12,15 +12,17 @@ mod plan;
 mod signature;
 mod site;
 mod throw;
+mod view;
 
 pub(crate) use arguments::Arguments;
 pub(crate) use coroutine::CoroutineState;
 pub(crate) use door::{Doors, with_stack_room};
 pub(crate) use frame::{Frame, HEADER_SLOTS, Place, Stack};
-pub(crate) use handler::{Handler, Switches};
+pub(crate) use handler::{Handler, Installed, Switches};
 pub(crate) use home::{Home, Point, Resume};
 pub(crate) use invoke::Link;
 pub(crate) use plan::{Plan, Source};
 pub(crate) use signature::{Entry, Role, Signature, SignatureId, Signatures};
 pub(crate) use site::{CallSite, Location, Target};
 pub(crate) use throw::Throw;
+pub(crate) use view::View;

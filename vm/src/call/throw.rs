@@ -1,9 +1,8 @@
 //! Throwing: finds the handler before anything is unwound, and captures only what it can observe.
 
 use super::handler::Installed;
-use super::{Frame, Point, Resume};
+use super::{Frame, Point, Resume, View};
 use crate::Error;
-use crate::code::{Instruction, Routine};
 use crate::constants::Severity;
 use crate::error::Pending;
 use crate::prelude::*;
@@ -147,51 +146,28 @@ impl Vm {
 
     pub(super) fn describe_uncaught(&mut self, exception: Pmc) -> Error {
         let data = Exception::of(self, exception);
-        let places = match data.and_then(|data| self[data].thrower) {
-            Some(thrower) => self.places_from(thrower),
-            None => self.frames().flat_map(|frame| Some((frame.routine()?, frame.pc))).collect(),
-        };
+        let thrower = data.and_then(|data| View::of_resume(self, self[data].thrower?));
+        let backtrace = thrower.or(self.running()).map(|view| self.describe_calls(view));
         let message =
-            data.map(|data| self[data].message_text()).filter(|message| !message.is_empty());
+            data.map(|data| self[data].message.to_string()).filter(|message| !message.is_empty());
         let message = message.unwrap_or_else(|| "No exception handler and no message".into());
-        Error::Exception { message, backtrace: self.describe_places(&places) }
+        Error::Exception { message, backtrace: backtrace.unwrap_or_default() }
     }
 
-    /// The routine and instruction of a captured frame and of each of its callers.
-    pub(crate) fn places_from(
-        &mut self,
-        innermost: Resume,
-    ) -> Vec<(Gc<Routine>, *const Instruction)> {
-        let mut places = Vec::new();
-        let mut link = Some(innermost);
-        while let Some((resume, home)) = link.and_then(|resume| Some((resume, resume.home?))) {
-            if let Some(window) = self[home].window() {
-                let live = self.frames_from(Frame { window, pc: resume.pc() });
-                places.extend(live.flat_map(|frame| Some((frame.routine()?, frame.pc))));
-                break;
-            }
-            places.push((self[home].routine, resume.pc()));
-            link = self.link_of_home(home);
-        }
-        places
-    }
-
-    /// One line for each frame, innermost first.
-    pub(crate) fn describe_places(
-        &self,
-        places: &[(Gc<Routine>, *const Instruction)],
-    ) -> Vec<String> {
-        let describe = |(index, &(routine, pc)): (usize, &(Gc<Routine>, _))| {
+    /// One line for a call and for each of its callers.
+    pub(crate) fn describe_calls(&self, innermost: View) -> Vec<String> {
+        let calls: Vec<View> = innermost.with_callers(self).collect();
+        let describe = |(index, call): (usize, &View)| {
             let lead = if index == 0 { "current instr.:" } else { "called from Sub" };
-            format!("{lead} {}", self.describe_place(routine, pc))
+            format!("{lead} {}", self.describe_place(call.routine(self), call.source(self)))
         };
-        if places.len() <= LONGEST_BACKTRACE {
-            return places.iter().enumerate().map(describe).collect();
+        if calls.len() <= LONGEST_BACKTRACE {
+            return calls.iter().enumerate().map(describe).collect();
         }
-        let (end, skipped) = (LONGEST_BACKTRACE / 2, places.len() - LONGEST_BACKTRACE);
-        let mut lines: Vec<String> = places.iter().enumerate().take(end).map(describe).collect();
+        let (end, skipped) = (LONGEST_BACKTRACE / 2, calls.len() - LONGEST_BACKTRACE);
+        let mut lines: Vec<String> = calls.iter().enumerate().take(end).map(describe).collect();
         lines.push(format!("... {skipped} more frames ..."));
-        lines.extend(places.iter().enumerate().skip(end + skipped).map(describe));
+        lines.extend(calls.iter().enumerate().skip(end + skipped).map(describe));
         lines
     }
 }

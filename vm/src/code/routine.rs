@@ -262,10 +262,10 @@ impl Vm {
     }
 
     /// A frame's sub and place, for a backtrace: `'Shape;area' (shapes.pir:12)`.
-    pub(crate) fn describe_place(&self, routine: Gc<Routine>, pc: *const Instruction) -> String {
+    pub(crate) fn describe_place(&self, routine: Gc<Routine>, source: u32) -> String {
         let routine = &self[routine];
         let module = &self[routine.unit].module;
-        let (sub, source) = (module.sub(routine.id), routine.lowered().source_at(pc));
+        let sub = module.sub(routine.id);
         let path: Vec<&str> =
             sub.namespace.iter().chain([&sub.name]).map(|&part| module.text(part)).collect();
         let mut text = format!("'{}'", path.join(";"));
@@ -273,10 +273,7 @@ impl Vm {
             text += &format!(" ({}:{})", module.text(line.file), line.line);
         }
         let annotation = |key: &str| {
-            let in_force = sub
-                .annotations
-                .iter()
-                .rfind(|note| note.from <= source && module.text(note.key) == key)?;
+            let in_force = sub.annotations_at(source).find(|note| module.text(note.key) == key)?;
             match module.constant(in_force.value) {
                 Constant::Int(number) => Some(number.to_string()),
                 _ => Some(module.text(in_force.value).to_owned()),

@@ -130,6 +130,14 @@ impl Sub {
         }
     }
 
+    pub fn name(self, vm: &mut Vm) -> Result<Str> {
+        if let Some(given) = self.existing_extras().and_then(|extras| vm[extras].name.non_null()) {
+            return Ok(given);
+        }
+        let Routine { unit, id, .. } = vm[self.routine()];
+        vm.constant(unit, vm[unit].module.sub(id).name)?.to_str(vm)
+    }
+
     /// The sub whose lexicals it sees next, or null.
     pub fn outer(self, vm: &Vm) -> Pmc {
         let given = self.existing_extras().and_then(|extras| vm[extras].outer.non_null());

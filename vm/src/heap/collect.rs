@@ -42,6 +42,16 @@ impl Heap {
         self.collection_due = false;
     }
 
+    pub fn request_full_collection(&mut self) {
+        (self.next_full_collection, self.collection_due) = (0, true);
+    }
+
+    /// How many cells have not been freed. This visits them all.
+    pub fn count_cells(&mut self) -> usize {
+        self.space.note_cursors();
+        self.space.live_cells(true).len()
+    }
+
     pub fn is_stressed(&self) -> bool {
         self.stress
     }

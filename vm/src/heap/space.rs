@@ -206,8 +206,13 @@ impl Space {
     /// Takes back the unused rest of each region, so that `find` and `live_cells` are exact.
     pub fn stop_allocating(&mut self) {
         self.cells_handed_out = self.cells_allocated();
-        for region in std::mem::take(&mut self.regions).into_iter().filter(|region| region.end != 0)
-        {
+        self.note_cursors();
+        self.regions = Default::default();
+    }
+
+    /// Tells each block that is being allocated from how far that has got.
+    pub fn note_cursors(&mut self) {
+        for region in self.regions.iter().filter(|region| region.end != 0) {
             let block = Block::containing(region.end - GRANULE);
             block.header().allocated_to = (region.cursor - block.0) as u32;
         }

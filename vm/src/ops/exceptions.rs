@@ -31,7 +31,7 @@ pub(crate) fn pop_upto_eh(vm: &mut Vm, exception: Pmc) {
 }
 
 pub(crate) fn count_eh(vm: &mut Vm) -> i64 {
-    vm.count_handlers(vm.stack.top.window) as i64
+    vm.handlers_of(vm.stack.top.window).count() as i64
 }
 
 pub(crate) fn throw(vm: &mut Vm, exception: Pmc) -> Result<()> {
@@ -72,13 +72,7 @@ pub(crate) fn die_with(vm: &mut Vm, severity: i64, kind: i64) -> Result<()> {
 
 pub(crate) fn exit(vm: &mut Vm, status: i64) -> Result<()> {
     let (severity, kind) = (Severity::Exit as i64, ErrorKind::ControlExit as i64);
-    let exit = Exception {
-        message: Str::NULL.into(),
-        severity,
-        kind,
-        exit_code: status,
-        ..Exception::default()
-    };
+    let exit = Exception { severity, kind, exit_code: status, ..Exception::default() };
     let exception = vm.new_data(Kind::Exception, exit);
     throw(vm, exception)
 }

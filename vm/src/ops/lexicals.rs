@@ -11,6 +11,21 @@ impl Vm {
             _ => Pmc::NULL,
         }
     }
+
+    /// Sets a lexical of the first of `scopes` that has one with this name.
+    pub(crate) fn store_in_first(
+        &mut self,
+        scopes: impl IntoIterator<Item = Scope>,
+        name: Str,
+        value: Value,
+    ) -> Result<()> {
+        for scope in scopes {
+            if scope.set(self, name, value)? {
+                return Ok(());
+            }
+        }
+        raise!(self, ErrorKind::LexNotFound, "Lexical '{name}' not found")
+    }
 }
 
 fn find(vm: &Vm, innermost: Option<Scope>, name: Str) -> Option<Value> {
@@ -32,12 +47,8 @@ pub(crate) fn find_lex(vm: &mut Vm, name: Str, want: Type) -> Value {
 }
 
 pub(crate) fn store_lex(vm: &mut Vm, name: Str, value: Value) -> Result<()> {
-    for scope in vm.stack.top.scope(vm).into_iter().flat_map(Scope::chain) {
-        if scope.set(vm, name, value)? {
-            return Ok(());
-        }
-    }
-    raise!(vm, ErrorKind::LexNotFound, "Lexical '{name}' not found")
+    let scopes = vm.stack.top.scope(vm).into_iter().flat_map(Scope::chain);
+    vm.store_in_first(scopes, name, value)
 }
 
 pub(crate) fn find_dynamic_lex(vm: &mut Vm, name: Str) -> Result<Pmc> {

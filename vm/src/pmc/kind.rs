@@ -87,16 +87,16 @@ kinds! {
     MultiSub => objects::MultiSubType,
 
     // Control
-    Sub => control::SubType,
-    Coroutine => control::SubType,
+    Sub => control::SubType::PLAIN,
+    Coroutine => control::SubType::COROUTINE,
     Continuation => control::ContinuationType,
     Exception => control::ExceptionType,
     ExceptionHandler => control::ExceptionHandlerType,
     NativePCCMethod => control::NativeMethodType,
-    CallContext => crate::pending::Missing,
-    LexPad => crate::pending::Missing,
-    LexInfo => crate::pending::Missing,
-    ParrotInterpreter => crate::pending::Missing,
+    CallContext => control::CallContextType,
+    LexPad => control::LexPadType,
+    LexInfo => control::LexInfoType,
+    ParrotInterpreter => control::InterpreterType,
 
     // Loading
     PackfileView => loading::PackfileView,

@@ -10,6 +10,7 @@
 use crate::prelude::*;
 use crate::value::Register;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Method {
     pub name: &'static str,
     /// Takes the invocant and the arguments, and leaves the results in their place.

@@ -1,12 +1,15 @@
-//! Exception.
+//! Exception. Generated code makes one for each `return`, so its body needs no destructor.
 
-use crate::call::Resume;
+use super::{CallContext, annotations, invocant, no_such_attribute};
+use crate::call::{Resume, View};
+use crate::constants::Severity;
+use crate::pmc::Access;
 use crate::prelude::*;
+use crate::types::containers::{body_of, provides, unsupported};
 
-#[derive(Default, Clone)]
+#[derive(Default, Clone, Copy)]
 pub(crate) struct Exception {
-    /// A string, or any PMC.
-    pub message: Value,
+    pub message: Str,
     pub payload: Pmc,
     pub kind: i64,
     pub severity: i64,
@@ -18,16 +21,19 @@ pub(crate) struct Exception {
     /// The handler that caught it last, by its serial, and as a PMC if it is one.
     pub caught_by: Option<u64>,
     pub handler: Pmc,
+    /// What the program has stored. The VM takes no notice of these.
+    pub id: i64,
+    pub birthtime: f64,
+    pub backtrace: Pmc,
 }
 
-impl_trace!(Exception { message, payload, resume, thrower, handler } ignoring { kind, severity, exit_code, handled, caught_by });
+impl_trace!(Exception { message, payload, resume, thrower, handler, backtrace } ignoring {
+    kind, severity, exit_code, handled, caught_by, id, birthtime
+});
 
 impl Exception {
     pub fn create(vm: &mut Vm, severity: i64, kind: i64, message: Str) -> Pmc {
-        vm.new_data(
-            Kind::Exception,
-            Exception { message: message.into(), kind, severity, ..Exception::default() },
-        )
+        vm.new_data(Kind::Exception, Exception { message, kind, severity, ..Exception::default() })
     }
 
     /// The body of an Exception, or of an instance of a subclass.
@@ -36,50 +42,102 @@ impl Exception {
         vm.built_in_instance(pmc).data()
     }
 
-    /// The message, without running PIR.
-    pub fn message_text(&self) -> String {
-        match self.message {
-            Value::Str(text) => text.to_string(),
-            Value::Pmc(pmc) => pmc.str().unwrap_or_default().to_string(),
-            Value::Int(int) => int.to_string(),
-            Value::Num(num) => num.to_string(),
-        }
+    fn thrower(vm: &mut Vm, this: Pmc) -> Result<Option<View>> {
+        let exception = invocant::<Exception>(vm, this)?;
+        Ok(vm[exception].thrower.and_then(|thrower| View::of_resume(vm, thrower)))
     }
 }
 
-fn body(vm: &mut Vm, this: Pmc) -> Result<Gc<Exception>> {
-    Exception::of(vm, this).ok_or_else(|| vm.error(ErrorKind::InvalidOperation, "not an Exception"))
-}
+/// The fields that an initializer can set.
+const INITIALIZED: [&str; 6] = ["type", "severity", "exit_code", "message", "payload", "resume"];
 
 fn field(vm: &mut Vm, this: Pmc, name: Str) -> Result<Value> {
-    let data = body(vm, this)?;
+    let data = body_of::<Exception>(vm, this)?;
     let exception = &vm[data];
     Ok(match () {
         () if name == "payload" => exception.payload.into(),
         () if name == "type" => exception.kind.into(),
-        () if name == "message" => exception.message,
+        () if name == "message" => ExceptionType.get_string(vm, this)?.into(),
         () if name == "severity" => exception.severity.into(),
         () if name == "resume" => exception.resume.into(),
         () if name == "exit_code" => exception.exit_code.into(),
         () if name == "handled" => exception.handled.into(),
         () if name == "handler" => exception.handler.into(),
-        () => raise!(vm, ErrorKind::AttribNotFound, "No such attribute '{name}'"),
+        () if name == "backtrace" => exception.backtrace.into(),
+        () if name == "birthtime" => exception.birthtime.into(),
+        () if name == "thrower" => Exception::thrower(vm, this)?
+            .map_or(Pmc::NULL, |thrower| CallContext::showing(vm, thrower))
+            .into(),
+        () => return Err(refuse_field(vm, "get", name)),
     })
 }
 
 fn set_field(vm: &mut Vm, this: Pmc, name: Str, value: Value) -> Result<()> {
-    let data = body(vm, this)?;
+    let data = body_of::<Exception>(vm, this)?;
     match () {
         () if name == "payload" => vm[data].payload = value.to_pmc(vm)?,
         () if name == "type" => vm[data].kind = value.to_int(vm)?,
-        () if name == "message" => vm[data].message = value.to_str(vm)?.into(),
+        () if name == "message" => vm[data].message = value.to_str(vm)?,
         () if name == "severity" => vm[data].severity = value.to_int(vm)?,
         () if name == "resume" => vm[data].resume = value.to_pmc(vm)?,
         () if name == "exit_code" => vm[data].exit_code = value.to_int(vm)?,
         () if name == "handled" => vm[data].handled = value.to_int(vm)?,
-        () => raise!(vm, ErrorKind::AttribNotFound, "No such attribute '{name}'"),
+        () if name == "handler" => vm[data].handler = value.to_pmc(vm)?,
+        () if name == "backtrace" => vm[data].backtrace = value.to_pmc(vm)?,
+        () if name == "birthtime" => vm[data].birthtime = value.to_num(vm)?,
+        () => return Err(refuse_field(vm, "set", name)),
     }
     Ok(())
+}
+
+#[cold]
+fn refuse_field(vm: &mut Vm, verb: &str, name: Str) -> Unwind {
+    if name == "handler_ctx" || name == "handlers_left" || name == "thrower" {
+        return vm.error(ErrorKind::InvalidOperation, format!("Can't {verb} attribute '{name}'"));
+    }
+    no_such_attribute(vm, name)
+}
+
+/// An Exception with the fields of another, or of a hash; anything else is its message.
+#[cold]
+fn initialized_from(vm: &mut Vm, source: Pmc) -> Result<Pmc> {
+    let this = Exception::create(vm, Severity::Error as i64, 0, Str::NULL);
+    let is_exception = Exception::of(vm, source).is_some();
+    if !is_exception && !provides(vm, source, "hash")? {
+        let name = vm.str("message");
+        return set_field(vm, this, name, source.into()).map(|()| this);
+    }
+    for name in INITIALIZED {
+        let name = vm.str(name);
+        if is_exception || vm.exists_keyed(source, name.into())? {
+            let value = vm.get_keyed(source, name.into(), Type::Pmc)?;
+            set_field(vm, this, name, value)?;
+        }
+    }
+    Ok(this)
+}
+
+/// Those in force where it was thrown: a Hash of them all, or the one with this key.
+fn thrower_annotations(vm: &mut Vm, this: Pmc, key: Option<Str>) -> Result<Pmc> {
+    let thrower = Exception::thrower(vm, this)?;
+    match key {
+        Some(key) => annotations::annotation(vm, thrower, key),
+        None => annotations::annotations(vm, thrower),
+    }
+}
+
+fn backtrace(vm: &mut Vm, this: Pmc) -> Result<Pmc> {
+    let start = Exception::thrower(vm, this)?.or(vm.running());
+    annotations::backtrace(vm, start)
+}
+
+/// An array with one string, which has a line for each frame.
+fn backtrace_strings(vm: &mut Vm, this: Pmc) -> Result<Pmc> {
+    let start = Exception::thrower(vm, this)?.or(vm.running());
+    let lines = start.map(|start| vm.describe_calls(start)).unwrap_or_default();
+    let text = vm.str(&(lines.join("\n") + "\n"));
+    let text = vm.new_str(Kind::String, text);
+    Array::from_slice(vm, Kind::ResizablePMCArray, &[text])
 }
 
 pub(crate) struct ExceptionType;
@@ -89,22 +147,64 @@ impl PmcType for ExceptionType {
         &["Exception"]
     }
 
-    fn instantiate(&self, vm: &mut Vm, _: Kind, _: Option<Value>) -> Result<Pmc> {
-        Ok(Exception::create(vm, crate::constants::Severity::Error as i64, 0, Str::NULL))
+    fn methods(&self) -> &'static [Method] {
+        methods![thrower_annotations as "annotations", backtrace, backtrace_strings]
+    }
+
+    fn instantiate(&self, vm: &mut Vm, _: Kind, initializer: Option<Value>) -> Result<Pmc> {
+        let kind = match initializer {
+            Some(Value::Pmc(source)) => return initialized_from(vm, source),
+            Some(kind) => kind.to_int(vm)?,
+            None => 0,
+        };
+        Ok(Exception::create(vm, Severity::Error as i64, kind, Str::NULL))
+    }
+
+    /// The clone has a payload of its own, and has never been thrown.
+    fn clone_pmc(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
+        let Exception { id, kind, severity, exit_code, message, mut payload, .. } =
+            body_of(vm, this).map(|data: Gc<Exception>| vm[data])?;
+        if !payload.is_null() {
+            payload = vm.descend(|vm| vm.clone_pmc(payload))?;
+        }
+        let rest = Exception::default();
+        let clone = Exception { id, kind, severity, exit_code, message, payload, ..rest };
+        Ok(vm.new_data(Kind::Exception, clone))
+    }
+
+    fn is_equal(&self, vm: &mut Vm, this: Pmc, other: Pmc) -> Result<bool> {
+        let (own, Some(other)) = (body_of::<Exception>(vm, this)?, Exception::of(vm, other)) else {
+            return Ok(false);
+        };
+        let plain = |it: Exception| (it.id, it.kind, it.severity, it.exit_code, it.message);
+        let payloads = (vm[own].payload, vm[other].payload);
+        if plain(vm[own]) != plain(vm[other]) || payloads.0.is_null() != payloads.1.is_null() {
+            return Ok(false);
+        }
+        Ok(payloads.0 == payloads.1 || vm.descend(|vm| vm.is_equal(payloads.0, payloads.1))?)
     }
 
     fn get_bool(&self, _: &mut Vm, _: Pmc) -> Result<bool> {
         Ok(true)
     }
 
+    fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
+        body_of::<Exception>(vm, this).map(|data| vm[data].id)
+    }
+
     fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
-        let data = body(vm, this)?;
-        vm[data].message.to_str(vm)
+        let data = body_of::<Exception>(vm, this)?;
+        Ok(vm[data].message.non_null().unwrap_or_else(|| vm.empty_str()))
     }
 
     fn set_native(&self, vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {
-        let data = body(vm, this)?;
-        vm[data].message = value;
+        let data = body_of::<Exception>(vm, this)?;
+        match value {
+            Value::Int(id) => vm[data].id = id,
+            Value::Num(birthtime) => vm[data].birthtime = birthtime,
+            Value::Str(message) => vm[data].message = message,
+            Value::Pmc(_) => return unsupported(vm, this, Access::SetNative(Type::Pmc)),
+        }
         Ok(())
     }
 
@@ -119,7 +219,7 @@ impl PmcType for ExceptionType {
     }
 
     fn get_attribute(&self, vm: &mut Vm, this: Pmc, _: Pmc, name: Str) -> Result<Pmc> {
-        field(vm, this, name)?.to_pmc(vm)
+        Ok(field(vm, this, name)?.to_core_pmc(vm))
     }
 
     fn set_attribute(&self, vm: &mut Vm, this: Pmc, _: Pmc, name: Str, value: Pmc) -> Result<()> {
@@ -127,20 +227,20 @@ impl PmcType for ExceptionType {
     }
 
     fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
-        let data = body(vm, this)?;
-        let Exception { message, payload, kind, severity, exit_code, handled, .. } = vm[data];
-        let numbers = [kind, severity, exit_code, handled].map(Value::Int);
-        Ok([message, payload.into()].into_iter().chain(numbers).collect())
+        let Exception { id, kind, severity, exit_code, message, payload, .. } =
+            body_of(vm, this).map(|data: Gc<Exception>| vm[data])?;
+        let numbers = [id, kind, severity, exit_code].map(Value::Int);
+        Ok(numbers.into_iter().chain([message.into(), payload.into()]).collect())
     }
 
     fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {
         let exception = Exception {
-            message: fields.value(vm)?,
-            payload: fields.take(vm)?,
+            id: fields.take(vm)?,
             kind: fields.take(vm)?,
             severity: fields.take(vm)?,
             exit_code: fields.take(vm)?,
-            handled: fields.take(vm)?,
+            message: fields.take(vm)?,
+            payload: fields.take(vm)?,
             ..Exception::default()
         };
         Ok(vm.new_data(kind, exception))
