@@ -90,17 +90,40 @@ impl Vm {
         Ok(os_string(name).into())
     }
 
-    /// Does something to a file, and throws "`action` failed" with the system's reason.
+    /// Does something to a file, and throws as `check_call` does.
     pub(crate) fn on_path<T, E: Into<io::Error>>(
         &mut self,
         action: &str,
         name: Str,
         work: impl FnOnce(&Path) -> std::result::Result<T, E>,
     ) -> Result<T> {
-        let path = self.reach_path(name)?;
-        work(&path).map_err(|error| {
-            let reason = self.record_failure(&error.into());
-            self.error(ErrorKind::ExternalError, format!("{action} failed: {reason}: '{name}'"))
+        let outcome = work(&self.reach_path(name)?);
+        self.check_call(action, &[name], outcome.map_err(Into::into))
+    }
+
+    pub(crate) fn on_two_paths(
+        &mut self,
+        action: &str,
+        [from, to]: [Str; 2],
+        work: impl FnOnce(PathBuf, PathBuf) -> io::Result<()>,
+    ) -> Result<()> {
+        let outcome = work(self.reach_path(from)?, self.reach_path(to)?);
+        self.check_call(action, &[from, to], outcome)
+    }
+
+    /// Throws "`action` failed", with the system's reason and the files concerned.
+    pub(crate) fn check_call<T>(
+        &mut self,
+        action: &str,
+        names: &[Str],
+        outcome: io::Result<T>,
+    ) -> Result<T> {
+        outcome.map_err(|error| {
+            let mut message = format!("{action} failed: {}", self.record_failure(&error));
+            message.extend(
+                names.iter().zip([":", " to"]).map(|(name, link)| format!("{link} '{name}'")),
+            );
+            self.error(ErrorKind::ExternalError, message)
         })
     }
 

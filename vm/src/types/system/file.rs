@@ -59,13 +59,12 @@ fn is_link(vm: &mut Vm, _: Pmc, path: Str) -> Result<bool> {
 }
 
 fn copy(vm: &mut Vm, _: Pmc, from: Str, to: Str) -> Result<()> {
-    let target = vm.reach_path(to)?;
-    vm.on_path(&format!("copy to '{to}'"), from, |source| {
+    vm.on_two_paths("copy", [from, to], |source, target| {
         let identity = |path: &Path| fs::metadata(path).map(|file| (file.dev(), file.ino()));
         // Copying a file onto itself would empty it.
-        if identity(&target).ok() == Some(identity(source)?) {
+        if identity(&target).ok() == Some(identity(&source)?) {
             return Err(io::Error::other("they are the same file"));
         }
-        fs::copy(source, &target).map(drop)
+        fs::copy(source, target).map(drop)
     })
 }

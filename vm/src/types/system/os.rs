@@ -44,8 +44,8 @@ fn permissions(bits: i64) -> Mode {
 }
 
 fn cwd(vm: &mut Vm, _: Pmc) -> Result<Str> {
-    let here = vm.str(".");
-    let path = vm.on_path("getcwd", here, |_| std::env::current_dir())?;
+    vm.require(Grant::Files)?;
+    let path = vm.check_call("getcwd", &[], std::env::current_dir())?;
     Ok(vm.str_from_os(path))
 }
 
@@ -54,7 +54,8 @@ fn chdir(vm: &mut Vm, _: Pmc, path: Str) -> Result<()> {
 }
 
 fn chroot(vm: &mut Vm, _: Pmc, path: Str) -> Result<()> {
-    vm.on_path("chroot", path, |path| std::os::unix::fs::chroot(path))
+    let path = vm.reach_path(path)?;
+    vm.check_call("chroot", &[], std::os::unix::fs::chroot(path))
 }
 
 fn mkdir(vm: &mut Vm, _: Pmc, path: Str, mode: i64) -> Result<()> {
@@ -87,18 +88,15 @@ fn unlink(vm: &mut Vm, _: Pmc, path: Str) -> Result<()> {
 }
 
 pub(super) fn rename(vm: &mut Vm, _: Pmc, from: Str, to: Str) -> Result<()> {
-    let to = vm.reach_path(to)?;
-    vm.on_path("rename", from, |from| fs::rename(from, to))
+    vm.on_two_paths("rename", [from, to], fs::rename)
 }
 
 fn link(vm: &mut Vm, _: Pmc, original: Str, name: Str) -> Result<()> {
-    let original = vm.reach_path(original)?;
-    vm.on_path("link", name, |name| fs::hard_link(original, name))
+    vm.on_two_paths("link", [original, name], fs::hard_link)
 }
 
 fn symlink(vm: &mut Vm, _: Pmc, original: Str, name: Str) -> Result<()> {
-    let original = vm.reach_path(original)?;
-    vm.on_path("symlink", name, |name| std::os::unix::fs::symlink(original, name))
+    vm.on_two_paths("symlink", [original, name], std::os::unix::fs::symlink)
 }
 
 fn readlink(vm: &mut Vm, _: Pmc, path: Str) -> Result<Str> {
