@@ -55,6 +55,12 @@ impl Vm {
     ) -> Result<Pmc> {
         match class {
             ClassRef::BuiltIn(kind) => kind.vtable().instantiate(self, kind, initializer),
+            ClassRef::Class(class)
+                if initializer.is_none()
+                    && let Some((shape, class, slots)) = self.plain_instance(class) =>
+            {
+                Ok(self.new_object(shape, class, slots))
+            }
             ClassRef::Class(class) => match class.data().filter(|_| class.kind() == Kind::Class) {
                 Some(class) => self.new_instance(class, initializer),
                 None => {
@@ -67,6 +73,7 @@ impl Vm {
 
     /// The operands of `new_object`, if that is all that making an instance takes. This holds until
     /// `invalidate_caches`.
+    #[inline]
     pub(crate) fn plain_instance(&mut self, class: Pmc) -> Option<(Shape, Gc<Class>, usize)> {
         let class = class.data().filter(|_| class.kind() == Kind::Class)?;
         let layout = self.layout(class);

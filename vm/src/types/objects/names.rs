@@ -170,10 +170,10 @@ impl Vm {
                 let old = &mut self[old];
                 (std::mem::take(&mut old.methods), std::mem::take(&mut old.overrides))
             }
-            Some(_) => {
+            Some(_) if self[class].pmc.kind() != Kind::Role => {
                 raise!(self, ErrorKind::InvalidOperation, "Class {short_name} already registered")
             }
-            None => {
+            _ => {
                 let body = &mut self[body];
                 (std::mem::take(&mut body.methods), std::mem::take(&mut body.overrides))
             }

@@ -367,11 +367,20 @@ impl PmcType for ObjectType {
         if let Some(sub) = vm.override_of(this, entry) {
             return run(vm, sub, this, &[wanted]);
         }
-        let Some(wanted) = vm.find_class(wanted)? else { return Ok(false) };
+        let Some(found) = vm.find_class(wanted)? else { return Ok(false) };
         let class = vm.class_of(this);
         // Parrot also counts every object as a Class.
-        Ok(vm.inherits(class, wanted)
-            || matches!(vm[wanted].built_in, Some(Kind::Object | Kind::Class)))
+        if vm.inherits(class, found)
+            || matches!(vm[found].built_in, Some(Kind::Object | Kind::Class))
+        {
+            return Ok(true);
+        }
+        // A built-in ancestor answers to a key even where an HLL's class has taken its name.
+        let instance = vm.built_in_instance(this);
+        let may_be_namesake = wanted.ty() == Type::Pmc && vm[found].built_in.is_none();
+        Ok(may_be_namesake
+            && instance != this
+            && super::built_in::isa(vm, instance, vm[found].pmc.into())?)
     }
 
     fn does(&self, vm: &mut Vm, this: Pmc, role: Value) -> Result<bool> {
