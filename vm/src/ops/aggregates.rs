@@ -1,12 +1,12 @@
 //! The `aggregates` family of ops.
 
 use crate::prelude::*;
-use crate::types::containers::Hash;
+use crate::types::containers::{Hash, Path};
 
 /// A Hash and key that need neither the vtable nor a look for further parts.
 #[inline(always)]
 fn direct(aggregate: Pmc, key: Value) -> Option<Hash> {
-    aggregate.plain_hash().filter(|_| key.ty() != Type::Pmc)
+    aggregate.plain_hash().filter(|_| Path::of(key).is_none())
 }
 
 #[inline(always)]

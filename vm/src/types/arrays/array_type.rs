@@ -48,14 +48,16 @@ impl<E: Item> ArrayType<E> {
 
     fn resize(&self, vm: &mut Vm, array: Array<E>, len: usize) -> Result<()> {
         let old = array.len();
-        array.resize(vm, len)?;
+        array.resize(vm, len).map(|()| self.blank_from(vm, array, old))
+    }
+
+    fn blank_from(&self, vm: &mut Vm, array: Array<E>, start: usize) {
         if self.is_resizable
-            && len > old
+            && start < array.len()
             && let Some(blank) = E::blank(vm)
         {
-            array.items_mut(vm)[old..].fill(blank);
+            array.items_mut(vm)[start..].fill(blank);
         }
-        Ok(())
     }
 }
 
@@ -91,10 +93,8 @@ impl<E: Item> PmcType for ArrayType<E> {
         };
         // Most arrays stay short, and then need no buffer.
         let capacity = if len == 0 { 4 } else { len };
-        let (pmc, array) = Array::<E>::new(vm, kind, 0, capacity)?;
-        if len > 0 {
-            self.resize(vm, array, len)?;
-        }
+        let (pmc, array) = Array::<E>::new(vm, kind, len, capacity)?;
+        self.blank_from(vm, array, 0);
         Ok(pmc)
     }
 

@@ -11,15 +11,15 @@ pub(super) fn sort<E: Item>(vm: &mut Vm, this: Pmc, comparator: Option<Pmc>) -> 
     let (snapshot, _) = copy_of(vm, E::FIXED, array)?;
     let (items, comparator) = (array.items(vm).to_vec(), comparator.unwrap_or_default());
     let roots = [this, snapshot, comparator].map(Value::Pmc);
-    let sorted = vm.with_roots(&roots, |vm| {
-        if comparator.is_null() {
-            return merge_sort(items, |a, b| Ok(a.compare(vm, b)?.is_gt()));
-        }
+    let sorted = if comparator.is_null() {
+        merge_sort(items, |a, b| Ok(a.compare(vm, b)?.is_gt()))?
+    } else {
         merge_sort(items, |a, b| {
-            let order = vm.call(comparator, &[a.into(), b.into()])?;
+            // Only the call is covered: conversions and `compare` hold handles of their own.
+            let order = vm.with_roots(&roots, |vm| vm.call(comparator, &[a.into(), b.into()]))?;
             Ok(order.map_or(Ok(0), |order| order.to_int(vm))? > 0)
-        })
-    })?;
+        })?
+    };
     let array = array_of::<E>(vm, this)?;
     array.resize(vm, sorted.len())?;
     array.items_mut(vm).copy_from_slice(&sorted);

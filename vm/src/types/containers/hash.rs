@@ -251,7 +251,11 @@ impl HashBody {
 
 /// A key as a string, which must not be null.
 pub(super) fn key_text(vm: &mut Vm, key: Value) -> Result<Str> {
-    let text = key.to_str(vm)?.non_null();
+    let text = match key {
+        Value::Pmc(pmc) if pmc.guard_shape() == Shape::STRING => pmc.str().unwrap_or_default(),
+        _ => key.to_str(vm)?,
+    };
+    let text = text.non_null();
     text.ok_or_else(|| vm.error(ErrorKind::UnexpectedNull, "hash: can't use null as key"))
 }
 

@@ -36,7 +36,7 @@ pub(crate) fn body_of<T: Trace + 'static>(vm: &mut Vm, this: Pmc) -> Result<Gc<T
 
 #[cold]
 pub(crate) fn wrong_body(vm: &mut Vm, this: Pmc) -> Unwind {
-    let message = format!("this operation does not apply to a {}", this.kind().name());
+    let message = format!("this operation does not apply to this {}", this.kind().name());
     vm.error(ErrorKind::InvalidOperation, message)
 }
 

@@ -64,6 +64,11 @@ pub(crate) fn inspect(vm: &mut Vm, this: Pmc, what: Option<Str>) -> Result<Pmc> 
     match what {
         None => vm.hash_of([(name, flags)]),
         Some(what) if what == name => Ok(flags),
+        // Only their types mean anything.
+        Some(what) if what == "mro" => {
+            let blanks: Vec<Pmc> = this.kind().ancestry().map(|kind| vm.new_empty(kind)).collect();
+            vm.list_of(&blanks)
+        }
         Some(what) => {
             raise!(vm, ErrorKind::InvalidOperation, "Unknown introspection value '{what}'")
         }
