@@ -24,6 +24,8 @@
     read("Inf")
     read("-infinity")
     read("NaN")
+    read("iNfInItY")
+    read("nAn")
     read("Infx")
     read(ucs2:"42")
     read(utf8:"4.5\u2603")

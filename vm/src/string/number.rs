@@ -45,13 +45,13 @@ pub(crate) fn parse_num(text: Str) -> f64 {
 }
 
 fn leading_num(text: &[u8]) -> f64 {
-    match text {
-        b"Inf" | b"inf" | b"INF" | b"Infinity" | b"infinity" | b"INFINITY" => return f64::INFINITY,
-        b"-Inf" | b"-inf" | b"-INF" | b"-Infinity" | b"-infinity" | b"-INFINITY" => {
-            return f64::NEG_INFINITY;
-        }
-        b"NaN" | b"nan" | b"NAN" => return f64::NAN,
-        _ => {}
+    let spells = |word: &[u8]| text.eq_ignore_ascii_case(word);
+    if spells(b"inf") || spells(b"infinity") {
+        return f64::INFINITY;
+    } else if spells(b"-inf") || spells(b"-infinity") {
+        return f64::NEG_INFINITY;
+    } else if spells(b"nan") {
+        return f64::NAN;
     }
     let skip = |from: usize, test: fn(&u8) -> bool| {
         from + text[from..].iter().take_while(|&byte| test(byte)).count()
