@@ -89,9 +89,6 @@ pub fn run(folder: &Path, parrot: &Path) -> Result<(), Error> {
             }
         }
     }
-    if built < modules.len() {
-        eprintln!("note: some of Parrot's libraries include files that its own build generates");
-    }
     let folder = folder.display();
     files::print(format!("Assembled {built} libraries. To use them, put {folder} on PATH.\n"))
 }

@@ -1,6 +1,7 @@
 //! Drives the assembler, and serves it includes and `:immediate` subs.
 
 use super::{Failure, Loaded, Module, Program, search};
+use crate::code::Unit;
 use crate::prelude::*;
 use conure_pbc::{SubId, Verified};
 use conure_pir::{Diagnostics, Host, Source, Syntax};
@@ -9,6 +10,8 @@ use std::sync::Arc;
 struct VmHost<'vm> {
     vm: &'vm mut Vm,
     runs_subs: bool,
+    /// The parts linked for `:immediate` subs, which the whole module will replace.
+    provisional: Vec<Gc<Unit>>,
     /// Set when PIR left by an exception or a jump, which must go on once the assembler has stopped.
     unwind: Option<Unwind>,
 }
@@ -44,15 +47,14 @@ impl Host for VmHost<'_> {
         if !self.runs_subs {
             return Ok(None);
         }
-        self.attempt(|vm| {
-            let unit = vm.link(Arc::new(module))?;
-            match vm.call(vm[unit].subs[sub.0 as usize], &[])? {
-                Some(result) => {
-                    let result = result.to_pmc(vm)?;
-                    Ok(result.non_null().map(|result| vm.freeze(result)).transpose()?)
-                }
-                None => Ok(None),
+        let unit = self.attempt(|vm| Ok(vm.link(Arc::new(module))?))?;
+        self.provisional.push(unit);
+        self.attempt(|vm| match vm.call(vm[unit].subs[sub.0 as usize], &[])? {
+            Some(result) => {
+                let result = result.to_pmc(vm)?;
+                Ok(result.non_null().map(|result| vm.freeze(result)).transpose()?)
             }
+            None => Ok(None),
         })
     }
 }
@@ -62,8 +64,9 @@ fn with_host<T>(
     runs_subs: bool,
     work: impl FnOnce(&mut dyn Host) -> std::result::Result<T, Diagnostics>,
 ) -> Loaded<T> {
-    let mut host = VmHost { vm, runs_subs, unwind: None };
+    let mut host = VmHost { vm, runs_subs, provisional: Vec::new(), unwind: None };
     let outcome = work(&mut host);
+    host.provisional.iter().try_for_each(|&unit| host.vm.withdraw_candidates(unit))?;
     match host.unwind {
         Some(unwind) => Err(unwind.into()),
         None => {

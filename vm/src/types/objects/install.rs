@@ -12,6 +12,10 @@ enum Member {
     Override,
 }
 
+fn text(vm: &mut Vm, unit: Gc<Unit>, id: ConstantId) -> Result<Str> {
+    vm.constant(unit, id)?.to_str(vm)
+}
+
 impl Vm {
     /// Stores a newly linked sub as its flags say, and gives its namespace and its HLL's root
     /// namespace.
@@ -23,16 +27,8 @@ impl Vm {
     ) -> Result<(Pmc, Pmc)> {
         let module = self[unit].module.clone();
         let definition = module.sub(id);
-        let text = |vm: &mut Vm, id: ConstantId| vm.constant(unit, id)?.to_str(vm);
 
-        let hll_name = text(self, definition.hll)?;
-        let hll = self.hll_namespace(hll_name)?;
-        let mut namespace = hll;
-        for &part in &definition.namespace {
-            let name = text(self, part)?;
-            namespace = self.make_child(namespace, name)?;
-        }
-
+        let (namespace, hll) = self.declared_namespace(unit, definition)?;
         let signature = definition.multi.as_ref();
         let signature =
             signature.map(|types| self.declared_signature(unit, types, hll)).transpose()?;
@@ -43,7 +39,7 @@ impl Vm {
         };
 
         if let Some(name) = definition.nsentry.or(signature.as_ref().map(|_| definition.name)) {
-            let name = text(self, name)?;
+            let name = text(self, unit, name)?;
             let present = self.find_global(namespace, name);
             let value = merged(self, name, present);
             self.store_global(namespace, name, value)?;
@@ -51,11 +47,51 @@ impl Vm {
         let method = definition.method.filter(|_| !definition.flags.anon);
         for (member, name) in [(Member::Method, method), (Member::Override, definition.vtable)] {
             if let Some(name) = name {
-                let name = text(self, name)?;
+                let name = text(self, unit, name)?;
                 let present = self.members(namespace, member)?.get(&name).copied();
                 let value = merged(self, name, present.unwrap_or_default());
                 self.store_member(namespace, member, name, value)?;
             }
+        }
+        Ok((namespace, hll))
+    }
+
+    /// Takes a unit's subs out of their multis, so that linking them again does not double them.
+    pub(crate) fn withdraw_candidates(&mut self, unit: Gc<Unit>) -> Result<()> {
+        let module = self[unit].module.clone();
+        for (index, definition) in module.subs.iter().enumerate() {
+            if definition.multi.is_none() {
+                continue;
+            }
+            let sub = self[unit].subs[index];
+            let (namespace, _) = self.declared_namespace(unit, definition)?;
+            let name = text(self, unit, definition.nsentry.unwrap_or(definition.name))?;
+            let global = self.find_global(namespace, name);
+            self.leave_multi(global, sub);
+            for (member, name) in
+                [(Member::Method, definition.method), (Member::Override, definition.vtable)]
+            {
+                let Some(name) = name else { continue };
+                let name = text(self, unit, name)?;
+                let present = self.members(namespace, member)?.get(&name).copied();
+                self.leave_multi(present.unwrap_or_default(), sub);
+            }
+        }
+        Ok(())
+    }
+
+    /// A sub's namespace, and its HLL's root namespace.
+    fn declared_namespace(
+        &mut self,
+        unit: Gc<Unit>,
+        definition: &conure_pbc::Sub,
+    ) -> Result<(Pmc, Pmc)> {
+        let hll_name = text(self, unit, definition.hll)?;
+        let hll = self.hll_namespace(hll_name)?;
+        let mut namespace = hll;
+        for &part in &definition.namespace {
+            let name = text(self, unit, part)?;
+            namespace = self.make_child(namespace, name)?;
         }
         Ok((namespace, hll))
     }

@@ -140,8 +140,20 @@ impl Vm {
             Some(present) => *present = candidate,
             None => body.candidates.push(candidate),
         }
-        body.choices.clear();
-        if std::mem::take(&mut body.is_consulted) {
+        self.forget_choices(multi);
+    }
+
+    /// Removes a candidate, if `present` is a MultiSub that has it.
+    pub(super) fn leave_multi(&mut self, present: Pmc, sub: Pmc) {
+        if let Some(multi) = present.data::<Multi>() {
+            self[multi].candidates.retain(|candidate| candidate.sub != sub);
+            self.forget_choices(multi);
+        }
+    }
+
+    fn forget_choices(&mut self, multi: Gc<Multi>) {
+        self[multi].choices.clear();
+        if std::mem::take(&mut self[multi].is_consulted) {
             self.invalidate_caches();
         }
     }
