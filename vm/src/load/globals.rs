@@ -75,7 +75,8 @@ impl Vm {
                 let path = self.str_from_os(path.unwrap_or_default());
                 Ok(self.new_str(Kind::String, path))
             }
-            ClassnameHash | NciFuncs | NciFbCb | NciFbUd | Interpreter | Size => Ok(Pmc::NULL),
+            ClassnameHash => Ok(self.class_names()),
+            NciFuncs | NciFbCb | NciFbUd | Interpreter | Size => Ok(Pmc::NULL),
         }
     }
 }

@@ -112,7 +112,9 @@ impl Vm {
             return Ok(());
         };
         // A second name for a namespace is only an alias, so that parents never form a loop.
-        if self[child].name.is_null() && !self.lineage_of(namespace).any(|above| above == child) {
+        let may_be_above = child == body || !self[child].symbols.is_empty();
+        let is_above = || may_be_above && self.lineage_of(namespace).any(|above| above == child);
+        if self[child].name.is_null() && !is_above() {
             (self[child].name, self[child].parent) = (name, namespace);
         }
         self.replace_child(body, name, value);
