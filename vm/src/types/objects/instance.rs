@@ -65,7 +65,7 @@ impl Vm {
                 Some(class) => self.new_instance(class, initializer),
                 None => {
                     let name = class.kind().name();
-                    raise!(self, ErrorKind::InvalidOperation, "a {name} cannot be instantiated")
+                    raise!(self, ErrorKind::InvalidOperation, "this {name} is not a class")
                 }
             },
         }
