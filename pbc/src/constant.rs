@@ -67,10 +67,10 @@ impl Encoding {
         ["ascii", "iso-8859-1", "binary", "utf8", "utf16", "ucs2", "ucs4"][self as usize]
     }
 
-    /// Also knows the aliases `unicode` and `fixed_8`.
+    /// Also knows the aliases `unicode`, `platform` and `fixed_8`.
     pub fn from_name(name: &str) -> Option<Encoding> {
         match name {
-            "unicode" => Some(Encoding::Utf8),
+            "unicode" | "platform" => Some(Encoding::Utf8),
             "fixed_8" => Some(Encoding::Ascii),
             _ => Encoding::ALL.into_iter().find(|encoding| encoding.name() == name),
         }

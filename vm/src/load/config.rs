@@ -66,7 +66,7 @@ impl Vm {
             ("has_icu", flag(true)),
             ("has_negative_zero", flag(true)),
             ("has_threads", flag(false)),
-            ("has_zlib", flag(false)),
+            ("has_zlib", flag(true)),
             ("includedir", folder("include")),
             ("installed", flag(false)),
             ("intvalsize", size_of::<i64>().to_string()),
@@ -85,6 +85,7 @@ impl Vm {
             ("srcdir", folder("src")),
             ("tempdir", temporary.to_string_lossy().into_owned()),
             ("test_prog", "parrot".into()),
+            ("unsetenv", flag(true)),
             ("versiondir", "/parrot".into()),
             ("win32", flag(cfg!(windows))),
         ]
