@@ -1,4 +1,4 @@
-//! The body of a FileHandle or StringHandle: its settings, and its stream while it is open.
+//! The body of a handle PMC: its settings, and its stream while it is open.
 
 use super::stream::{BUFFER_SIZE, Stream};
 use crate::prelude::*;

@@ -5,9 +5,10 @@ use super::{Handle, Mode, Stream};
 use crate::constants::Standard;
 use crate::outside::Grant;
 use crate::prelude::*;
+use flate2::{Compression, read::MultiGzDecoder, write::GzEncoder};
 use rustix::io::Errno;
 use std::fs::File;
-use std::io::{self, Seek, SeekFrom};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::os::fd::{FromRawFd, OwnedFd};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -42,6 +43,30 @@ impl Gc<Handle> {
         Ok(())
     }
 
+    /// Opens a gzip file, for either reading or writing.
+    pub fn open_gzip(self, vm: &mut Vm, path: Str, letters: Str) -> Result<()> {
+        let mode = Mode::require(vm, letters)?;
+        if vm[self].stream.is_some() || mode.reads && mode.writes {
+            raise!(vm, ErrorKind::PioError, "gzopen fails: one file at a time, in one direction");
+        }
+        let device = open_file(&vm.reach_path(path)?, mode).and_then(|file| {
+            if mode.reads {
+                return Ok(Device::Reader(Box::new(MultiGzDecoder::new(file))));
+            }
+            // Even a file that is given nothing must be valid.
+            let mut members = GzipMembers(file);
+            members.write(&[]).map(|_| Device::Writer(Box::new(members)))
+        });
+        let device = device.map_err(|error| {
+            let reason = vm.record_failure(&error);
+            vm.error(ErrorKind::PioError, format!("gzopen fails: {reason}: '{path}'"))
+        })?;
+        let stream = vm.manage(Stream::new(device, format!("'{path}'")));
+        vm[self].buffer_size = GZIP_MEMBER_SIZE;
+        self.open_stream(vm, stream, letters, mode);
+        Ok(())
+    }
+
     /// Opens a copy of a descriptor, so that closing the handle takes nothing from the host.
     pub fn open_descriptor(self, vm: &mut Vm, number: i64, letters: Str, mode: Mode) -> Result<()> {
         let stream = match Standard::from_int(number) {
@@ -69,6 +94,24 @@ impl Gc<Handle> {
         if mode.is_binary {
             handle.encoding = Some(Encoding::Binary);
         }
+    }
+}
+
+/// Large enough that starting each member afresh costs little compression.
+const GZIP_MEMBER_SIZE: usize = 1 << 20;
+
+/// Makes each write a whole gzip member, so that the file is valid even if it is never closed.
+struct GzipMembers(File);
+
+impl Write for GzipMembers {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut member = GzEncoder::new(&self.0, Compression::default());
+        member.write_all(bytes)?;
+        member.finish().map(|_| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

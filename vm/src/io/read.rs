@@ -30,7 +30,7 @@ impl Gc<Stream> {
             if !self.fill(vm)? {
                 // A file is at its end only once a read has given nothing.
                 let count = vm[self].unread().len();
-                vm[self].is_at_end = count == 0 || vm[self].child.is_some();
+                vm[self].is_at_end = count == 0 || vm[self].ends_with_last_byte();
                 return Ok(count);
             }
         }

@@ -36,7 +36,7 @@ impl Trace for Stream {
 
     /// A descriptor is charged like a buffer, so that forgotten ones are collected before they run out.
     fn outside_bytes(&self) -> usize {
-        let descriptor = if self.device.descriptor().is_some() { BUFFER_SIZE } else { 0 };
+        let descriptor = if self.is_in_memory() { 0 } else { BUFFER_SIZE };
         descriptor + self.input.capacity() + self.output.capacity()
     }
 }
@@ -69,6 +69,11 @@ impl Stream {
 
     pub(super) fn is_in_memory(&self) -> bool {
         matches!(self.device, Device::Memory)
+    }
+
+    /// Whether it is a pipe or a compressed file, whose end is seen by the read that empties it.
+    pub(super) fn ends_with_last_byte(&self) -> bool {
+        self.child.is_some() || self.standard.is_none() && matches!(self.device, Device::Reader(_))
     }
 
     pub fn is_terminal(&self) -> bool {

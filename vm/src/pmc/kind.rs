@@ -107,6 +107,7 @@ kinds! {
     Handle => system::AbstractHandle,
     FileHandle => system::FileHandle,
     StringHandle => system::StringHandle,
+    GzipHandle => system::GzipHandle,
     MappedByteArray => system::MappedByteArray,
     OS => system::Os,
     File => system::File,

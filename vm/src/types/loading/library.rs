@@ -5,7 +5,7 @@ use crate::prelude::*;
 
 const OP_LIBRARIES: &[&str] =
     &["bit_ops", "io_ops", "math_ops", "obscure_ops", "sys_ops", "trans_ops"];
-const TYPE_LIBRARIES: &[&str] = &["file", "os"];
+const TYPE_LIBRARIES: &[&str] = &["file", "gziphandle", "os"];
 
 pub(crate) struct ParrotLibrary;
 

@@ -1,6 +1,6 @@
 //! FileHandle: a handle on a file, a pipe or a standard stream.
 
-use super::handle::{get_fd, is_usable, path_and_mode};
+use super::handle::{flush, get_fd, is_usable, path_and_mode};
 use crate::io::Handle;
 use crate::prelude::*;
 
@@ -65,10 +65,6 @@ fn readline_interactive(vm: &mut Vm, this: Pmc, prompt: Option<Str>) -> Result<S
         Some(0x0A) => vm.substring(line, 0..line.len() - 1, line.encoding()),
         Some(_) => line,
     })
-}
-
-fn flush(vm: &mut Vm, this: Pmc) -> Result<()> {
-    Handle::of(vm, this)?.flush(vm)
 }
 
 /// How the command of a pipe ended, once it is closed.

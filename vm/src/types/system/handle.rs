@@ -1,4 +1,4 @@
-//! Handle: the methods that FileHandle and StringHandle share.
+//! Handle: the methods that every kind of handle shares.
 
 use crate::io::{Buffering, Handle};
 use crate::prelude::*;
@@ -70,6 +70,10 @@ fn write_bytes(vm: &mut Vm, this: Pmc, buffer: Pmc, count: i64) -> Result<i64> {
     let bytes = bytes.items(vm)[..count.clamp(0, bytes.len() as i64) as usize].to_vec();
     Handle::of(vm, this)?.write_bytes(vm, &bytes)?;
     Ok(bytes.len() as i64)
+}
+
+pub(super) fn flush(vm: &mut Vm, this: Pmc) -> Result<()> {
+    Handle::of(vm, this)?.flush(vm)
 }
 
 fn peek(vm: &mut Vm, this: Pmc) -> Result<Str> {

@@ -3,6 +3,7 @@
 mod env;
 mod file;
 mod file_handle;
+mod gzip_handle;
 mod handle;
 mod mapped;
 mod os;
@@ -11,6 +12,7 @@ mod string_handle;
 pub(crate) use env::Env;
 pub(crate) use file::{File, file_fact};
 pub(crate) use file_handle::FileHandle;
+pub(crate) use gzip_handle::GzipHandle;
 pub(crate) use handle::AbstractHandle;
 pub(crate) use mapped::MappedByteArray;
 pub(crate) use os::Os;
