@@ -86,6 +86,7 @@ impl Vm {
                 let (class, text) = (self.constant(unit, *type_name)?, self.constant(unit, *text)?);
                 let pmc = self.instantiate(class, None)?;
                 let value = match pmc.kind() {
+                    Kind::FixedIntegerArray => return self.integer_array_constant(text),
                     Kind::Integer => text.to_int(self)?.into(),
                     Kind::Float => text.to_num(self)?.into(),
                     _ => text,
@@ -97,9 +98,45 @@ impl Vm {
         })
     }
 
+    /// The array that text such as `(1, -2, 0x10)` spells.
+    fn integer_array_constant(&mut self, text: Value) -> Result<Value> {
+        let text = text.to_str(self)?.to_string();
+        let Some(items) = parse_integer_list(&text) else {
+            raise!(
+                self,
+                ErrorKind::InvalidStringRepresentation,
+                "invalid FixedIntegerArray initialization {text:?}; expected ints such as (1, 2)"
+            );
+        };
+        Ok(Array::from_slice(self, Kind::FixedIntegerArray, &items)?.into())
+    }
+
     /// Where a Sub or Coroutine was defined.
     pub(crate) fn definition_of(&self, sub: Pmc) -> Option<(Gc<Unit>, SubId)> {
         let routine = &self[sub.as_sub()?.routine()];
         Some((routine.unit, routine.id))
     }
+}
+
+fn parse_integer_list(text: &str) -> Option<Vec<i64>> {
+    let items = match text.trim() {
+        "" => "",
+        text => text.strip_prefix('(')?.strip_suffix(')')?.trim(),
+    };
+    if items.is_empty() {
+        return Some(Vec::new());
+    }
+    items.split(',').map(|item| parse_integer(&item.trim().to_ascii_lowercase())).collect()
+}
+
+/// A leading 0 means octal, and nothing at all means 0.
+fn parse_integer(item: &str) -> Option<i64> {
+    let (sign, magnitude) = item.split_at(item.starts_with(['-', '+']).into());
+    let (radix, digits) = match magnitude.split_at_checked(2) {
+        Some(("0x", digits)) => (16, digits),
+        Some(("0b", digits)) => (2, digits),
+        _ if magnitude.starts_with('0') => (8, magnitude),
+        _ => (10, magnitude),
+    };
+    i64::from_str_radix(&format!("{sign}0{digits}"), radix).ok()
 }

@@ -23,6 +23,9 @@ includes! {
     "dlopenflags.pasm" {
         Parrot_dlopen_global_FLAG 1,
     }
+    "except_types.pasm" {
+        EXCEPTION_TYPE_ALL_MASK 65535,
+    }
     "interpcores.pasm" {
         PARROT_SLOW_CORE 0, PARROT_FUNCTION_CORE 0, PARROT_FAST_CORE 1, PARROT_EXEC_CORE 32,
         PARROT_GC_DEBUG_CORE 64, PARROT_DEBUGGER_CORE 128, PARROT_PROFILING_CORE 352,

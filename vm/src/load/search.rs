@@ -151,9 +151,7 @@ pub(super) fn include(vm: &mut Vm, name: &str, from: &str) -> Loaded<Source> {
             Err(report) => Err(not_found(report.trim_start_matches("error: ").to_owned())),
         },
         (None, Some(text)) => Ok(Source { name: name.to_owned(), bytes: text.into_bytes() }),
-        (None, None) => {
-            Err(not_found(format!("No such file or directory '{name}'{}", search.advice("-I"))))
-        }
+        (None, None) => Err(not_found(format!("No such file or directory{}", search.advice("-I")))),
     }
 }
 

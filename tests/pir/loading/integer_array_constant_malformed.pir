@@ -1,0 +1,4 @@
+.sub main :main
+    .const 'FixedIntegerArray' bad = '(1 2)'
+    say bad
+.end
