@@ -53,18 +53,12 @@ fn process_file(vm: &mut Vm, arguments: &Arguments) -> Result<(), Error> {
 }
 
 /// The VM is never dropped: the system frees its memory faster than it can.
-fn exit(mut vm: Vm, outcome: Result<(), Error>, prints_stats: bool) -> ! {
-    let mut report = String::new();
-    let mut status = 0;
-    for error in [outcome, vm.flush()].into_iter().filter_map(Result::err) {
-        status = match error {
-            Error::Exit(status) => status as i32,
-            error => {
-                report += &format!("{error}\n");
-                1
-            }
-        };
-    }
+fn exit(vm: Vm, outcome: Result<(), Error>, prints_stats: bool) -> ! {
+    let (status, mut report) = match outcome {
+        Ok(()) => (0, String::new()),
+        Err(Error::Exit(status)) => (status as i32, String::new()),
+        Err(error) => (1, format!("{error}\n")),
+    };
     if prints_stats {
         report.extend(vm.stats().iter().map(|(name, value)| format!("{name}: {value}\n")));
     }

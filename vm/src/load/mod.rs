@@ -90,11 +90,6 @@ impl Vm {
         })
     }
 
-    /// Writes out whatever the program's handles still hold.
-    pub fn flush(&mut self) -> HostResult<()> {
-        self.enter(Vm::flush_all)
-    }
-
     fn enter_loader<T>(&mut self, work: impl FnOnce(&mut Vm) -> Loaded<T>) -> HostResult<T> {
         self.enter(|vm| match vm.without_roots(work) {
             Ok(value) => Ok(Ok(value)),
