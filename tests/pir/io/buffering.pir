@@ -1,7 +1,7 @@
 # Buffer settings read back, and bad ones are refused.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $P0 = open_file('f', 'w')
     $S0 = $P0.'buffer_type'()
     $P0.'buffer_type'('line-buffered')

@@ -1,7 +1,7 @@
 # read_bytes and write_bytes ignore the encoding.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $P0 = new 'ByteBuffer'
     $P0 = binary:"\xff\x00\xfeabc"
     $P1 = open_file('f', 'rw')

@@ -1,7 +1,7 @@
 # A clone reads on from the same place, and outlives its original.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     write_file('f', "a\nb\n")
     $P0 = open_file('f', 'r')
     $P0.'readline'()

@@ -1,8 +1,8 @@
 # File copies, but never onto the same file.
 .loadlib 'file'
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     write_file('a', 'text')
     $P0 = new 'File'
     $P0.'copy'('a', 'b')

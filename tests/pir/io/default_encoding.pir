@@ -1,7 +1,7 @@
 # Input is UTF-8 by default. Bytes that are not stay unread.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     write_file('f', binary:"\xc3\xa9\n\xff\n")
     $P0 = open_file('f', 'r')
     $S0 = $P0.'readline'()

@@ -1,8 +1,8 @@
 # Closing a handle from fdopen leaves the descriptor open.
 .loadlib 'io_ops'
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $P0 = open 'f', 'w'
     $I0 = $P0.'get_fd'()
     $P1 = fdopen $I0, 'w'

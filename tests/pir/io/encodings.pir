@@ -1,7 +1,7 @@
 # read counts characters, and a newline is found only on a whole unit.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $P0 = split ' ', 'utf8 utf16 ucs4'
   next:
     $S0 = shift $P0

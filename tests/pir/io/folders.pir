@@ -1,7 +1,7 @@
 # OS makes, lists, renames and removes.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $P0 = new 'OS'
     $P0.'mkdir'('d', 0o755)
     write_file('d/a', 'text')

@@ -1,8 +1,8 @@
 # A gzip file is valid after each flush, and strings survive compression.
 .loadlib 'gziphandle'
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $P0 = new 'GzipHandle'
     $P0.'open'('f.gz', 'wb')
     $P0.'puts'("one\n")

@@ -1,7 +1,7 @@
 # A file is at its end only once a read has given nothing.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     write_file('f', "one\n\nlast")
     $P0 = open_file('f', 'r')
   next:

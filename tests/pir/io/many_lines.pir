@@ -1,7 +1,7 @@
 # Lines survive the buffer being written and refilled.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $P0 = open_file('f', 'w')
     $I0 = 0
   write:

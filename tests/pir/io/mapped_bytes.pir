@@ -1,7 +1,7 @@
 # A mapping reads and writes its file, and refuses what would crash.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     write_file('f', utf8:"a\u20acb")
     $P0 = new 'MappedByteArray'
     $P0.'open'('f', 'rw')

@@ -1,7 +1,7 @@
 # Each misuse of a handle says what is wrong.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $P0 = new 'FileHandle'
     refused($P0, 'readline')
     refused($P0, 'flush')

@@ -1,7 +1,7 @@
 # w truncates, a appends, and open repeats the last path and mode.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     write_file('f', 'old text')
     write_file('f', 'a')
     $P0 = open_file('f', 'a')

@@ -1,8 +1,8 @@
 # A write lands where reading stopped, not where the buffer did.
 .loadlib 'io_ops'
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $P0 = open 'f', 'rw'
     print $P0, 'abcdefghij'
     seek $P0, 0, 0

@@ -1,7 +1,7 @@
 # A separator can be long, and can straddle two reads.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $S0 = repeat 'x', 32767
     $S0 .= 'ENDbENDc;d'
     write_file('f', $S0)

@@ -1,8 +1,8 @@
 # The standard ops follow the handles that a program sets.
 .loadlib 'io_ops'
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $P0 = getstdout
     $P1 = new 'StringHandle'
     $P1.'open'('capture', 'w')

@@ -1,9 +1,9 @@
 # stat follows links and lstat does not.
 .loadlib 'io_ops'
 .include 'stat.pasm'
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     write_file('f', 'four')
     $P0 = new 'OS'
     $P0.'symlink'('f', 'link')

@@ -1,7 +1,7 @@
 # A StringHandle appends, reads on its own, rewinds on close and empties on flush.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $P0 = new 'StringHandle'
     $I0 = $P0.'is_closed'()
     $P0.'encoding'('utf8')

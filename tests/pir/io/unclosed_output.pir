@@ -1,7 +1,7 @@
 # What a forgotten handle was given reaches its file.
-.include 'scratch.inc'
+.include 'helpers.pir'
 
-.sub test
+.sub main :main
     $P0 = open_file('f', 'w')
     print $P0, 'kept'
     $P0 = new 'FileHandle'

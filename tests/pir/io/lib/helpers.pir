@@ -1,22 +1,4 @@
-# Runs the sub 'test' in a new, empty folder, and removes the folder afterwards.
-.sub main :main
-    .local pmc os, mktemp, remove
-    .local string folder
-    mktemp = new 'FileHandle'
-    mktemp.'open'('mktemp -d', 'rp')
-    folder = mktemp.'readline'()
-    mktemp.'close'()
-    folder = chopn folder, 1
-    os = new 'OS'
-    $S0 = os.'cwd'()
-    os.'chdir'(folder)
-    'test'()
-    os.'chdir'($S0)
-    remove = split ' ', 'rm -r'
-    push remove, folder
-    $I0 = spawnw remove
-.end
-
+# Subs that the I/O tests share.
 .sub open_file
     .param string path
     .param string mode
