@@ -46,6 +46,11 @@ pub trait Host {
     /// anonymous subs. Once an error has been found, no sub is run.
     fn run_immediate(&mut self, module: Verified, sub: SubId) -> Result<Option<Vec<u8>>, String>;
 
+    /// The HLL of the code that comes before any `.HLL`.
+    fn starting_hll(&self) -> Option<String> {
+        None
+    }
+
     /// Whether a running sub with this subid asked for the assembly. If so, `:outer` may name it,
     /// which sets [`conure_pbc::SubFlags::outer_is_compiler`].
     fn is_compiling_sub(&mut self, _subid: &str) -> bool {

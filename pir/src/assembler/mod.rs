@@ -26,8 +26,9 @@ pub fn assemble(
     syntax: Syntax,
     host: &mut dyn Host,
 ) -> Result<Verified, Diagnostics> {
+    let hll = host.starting_hll();
     let mut input = Expander::new(source, syntax, host);
-    let hll = input.names.intern("parrot");
+    let hll = input.names.intern(hll.as_deref().unwrap_or("parrot"));
     let mut assembler = Assembler {
         syntax,
         hll,

@@ -10,6 +10,7 @@ use std::sync::Arc;
 struct VmHost<'vm> {
     vm: &'vm mut Vm,
     runs_subs: bool,
+    hll: Option<String>,
     /// The parts linked for `:immediate` subs, which the whole module will replace.
     provisional: Vec<Gc<Unit>>,
     /// Set when PIR left by an exception or a jump, which must go on once the assembler has stopped.
@@ -35,6 +36,10 @@ impl VmHost<'_> {
 }
 
 impl Host for VmHost<'_> {
+    fn starting_hll(&self) -> Option<String> {
+        self.hll.clone()
+    }
+
     fn find_include(&mut self, name: &str, from: &str) -> std::result::Result<Source, String> {
         self.attempt(|vm| search::include(vm, name, from))
     }
@@ -62,9 +67,10 @@ impl Host for VmHost<'_> {
 fn with_host<T>(
     vm: &mut Vm,
     runs_subs: bool,
+    hll: Option<String>,
     work: impl FnOnce(&mut dyn Host) -> std::result::Result<T, Diagnostics>,
 ) -> Loaded<T> {
-    let mut host = VmHost { vm, runs_subs, provisional: Vec::new(), unwind: None };
+    let mut host = VmHost { vm, runs_subs, hll, provisional: Vec::new(), unwind: None };
     let outcome = work(&mut host);
     host.provisional.iter().try_for_each(|&unit| host.vm.withdraw_candidates(unit))?;
     match host.unwind {
@@ -75,13 +81,14 @@ fn with_host<T>(
     }
 }
 
-pub(super) fn assemble(vm: &mut Vm, source: Source, syntax: Syntax) -> Loaded<Module> {
-    with_host(vm, true, |host| conure_pir::assemble(source, syntax, host)).map(Module::new)
+pub(super) fn assemble(vm: &mut Vm, program: Program, syntax: Syntax) -> Loaded<Module> {
+    with_host(vm, true, program.hll, |host| conure_pir::assemble(program.source, syntax, host))
+        .map(Module::new)
 }
 
 pub(super) fn check(vm: &mut Vm, program: Program) -> Loaded<()> {
     let Some(syntax) = program.syntax() else { return program.decode().map(drop) };
-    with_host(vm, false, |host| conure_pir::assemble(program.source, syntax, host)).map(drop)
+    with_host(vm, false, None, |host| conure_pir::assemble(program.source, syntax, host)).map(drop)
 }
 
 pub(super) fn preprocess(vm: &mut Vm, program: Program) -> Loaded<String> {
@@ -89,5 +96,5 @@ pub(super) fn preprocess(vm: &mut Vm, program: Program) -> Loaded<String> {
         let report = format!("error: {} is bytecode, which has no macros", program.source.name);
         return Err(Failure::Refused(ErrorKind::SyntaxError, report));
     };
-    with_host(vm, false, |host| conure_pir::preprocess(program.source, syntax, host))
+    with_host(vm, false, None, |host| conure_pir::preprocess(program.source, syntax, host))
 }

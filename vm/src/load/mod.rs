@@ -109,7 +109,7 @@ impl Vm {
     /// Gives the unit too if `:postcomp` subs made it necessary to link one.
     fn compile(&mut self, program: Program) -> Loaded<(Module, Option<Gc<Unit>>)> {
         let Some(syntax) = program.syntax() else { return Ok((program.decode()?, None)) };
-        let module = assemble::assemble(self, program.source, syntax)?;
+        let module = assemble::assemble(self, program, syntax)?;
         if !module.0.subs.iter().any(|sub| sub.flags.postcomp) {
             return Ok((module, None));
         }

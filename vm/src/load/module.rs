@@ -21,6 +21,8 @@ pub enum Format {
 pub struct Program {
     pub(super) source: Source,
     format: Format,
+    /// The HLL in which the source starts, if not `parrot`.
+    pub(crate) hll: Option<String>,
 }
 
 impl Program {
@@ -35,7 +37,7 @@ impl Program {
         } else {
             Format::Pir
         };
-        Program { source, format }
+        Program { source, format, hll: None }
     }
 
     /// Reads a file, and decides its format as [`Program::new`] does.

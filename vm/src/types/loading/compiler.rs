@@ -38,7 +38,7 @@ impl PmcType for IMCCompiler {
 
     fn invoke(&self, vm: &mut Vm, this: Pmc, arguments: &mut Arguments) -> Result<Invocation> {
         arguments.positional.insert(0, this.into());
-        compile.apply(vm, arguments)?;
+        compile_in_callers_hll.apply(vm, arguments)?;
         Ok(Invocation::Returned)
     }
 
@@ -53,6 +53,17 @@ impl PmcType for IMCCompiler {
 
 /// Assembles source text to a PackfileView. Its `:init` and `:load` subs are left for the caller.
 fn compile(vm: &mut Vm, this: Pmc, source: Str, options: Named) -> Result<Pmc> {
+    view_of(vm, this, program_of(source), &options)
+}
+
+/// What calling the compiler itself does.
+fn compile_in_callers_hll(vm: &mut Vm, this: Pmc, source: Str, options: Named) -> Result<Pmc> {
+    let (mut program, hll) = (program_of(source), vm.current_hll());
+    program.hll = vm.namespace_path(hll).first().map(Str::to_string);
+    view_of(vm, this, program, &options)
+}
+
+fn program_of(source: Str) -> Program {
     // Only the lexer cares how characters are spelt, and it reads bytes or UTF-8.
     let bytes = match source.encoding() {
         Encoding::Ascii | Encoding::Latin1 | Encoding::Binary => {
@@ -60,7 +71,7 @@ fn compile(vm: &mut Vm, this: Pmc, source: Str, options: Named) -> Result<Pmc> {
         }
         _ => source.to_string().into_bytes(),
     };
-    view_of(vm, this, Program::new("(file unknown)", bytes), &options)
+    Program::new("(file unknown)", bytes)
 }
 
 /// Like `compile`, for the text of a file.
