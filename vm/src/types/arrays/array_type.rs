@@ -244,7 +244,17 @@ impl<E: Item> PmcType for ArrayType<E> {
     }
 
     fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
-        Ok(array_of::<E>(vm, this)?.items(vm).iter().map(|&item| item.into()).collect())
+        let (array, mut fields) = (array_of::<E>(vm, this)?, Vec::new());
+        if fields.try_reserve_exact(array.len()).is_err() {
+            raise!(
+                vm,
+                ErrorKind::AllocationError,
+                "cannot freeze an array of {} elements",
+                array.len()
+            );
+        }
+        fields.extend(array.items(vm).iter().map(|&item| item.into()));
+        Ok(fields)
     }
 
     fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {
