@@ -113,6 +113,7 @@ vtable! {
     reads invoke(arguments: &mut Arguments) -> Invocation;
 
     // Images
+    /// Old images must still open: add fields only at the end, and never reorder them.
     reads frozen_fields() -> Vec<Value>, as "freeze";
     /// Runs once every PMC of the image exists.
     reads finish_thaw() -> (), else defaults::finish_thaw;

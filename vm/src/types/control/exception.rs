@@ -227,20 +227,21 @@ impl PmcType for ExceptionType {
     }
 
     fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
-        let Exception { id, kind, severity, exit_code, message, payload, .. } =
+        let Exception { message, payload, kind, severity, exit_code, handled, id, .. } =
             body_of(vm, this).map(|data: Gc<Exception>| vm[data])?;
-        let numbers = [id, kind, severity, exit_code].map(Value::Int);
-        Ok(numbers.into_iter().chain([message.into(), payload.into()]).collect())
+        let numbers = [kind, severity, exit_code, handled, id].map(Value::Int);
+        Ok([message.into(), payload.into()].into_iter().chain(numbers).collect())
     }
 
     fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {
         let exception = Exception {
-            id: fields.take(vm)?,
+            message: fields.take(vm)?,
+            payload: fields.take(vm)?,
             kind: fields.take(vm)?,
             severity: fields.take(vm)?,
             exit_code: fields.take(vm)?,
-            message: fields.take(vm)?,
-            payload: fields.take(vm)?,
+            handled: fields.take(vm)?,
+            id: if fields.is_empty() { 0 } else { fields.take(vm)? },
             ..Exception::default()
         };
         Ok(vm.new_data(kind, exception))
