@@ -99,6 +99,10 @@ impl Assembler<'_> {
                 }
             };
         }
+        // As on Parrot, a name of its own makes a parameter one value, whatever else it says.
+        if name.is_some() && matches!(direction, Direction::Received) {
+            bits &= !flag_bits::REST;
+        }
         let mut item = Item::with_bits(value, place, bits, None);
         if bits & flag_bits::NAMED != 0
             && matches!(item.kind, ParamKind::Required | ParamKind::Optional)

@@ -36,6 +36,12 @@ impl Vm {
         Ok(state.suspended.filter(|&home| self[home].window().is_none()))
     }
 
+    /// Whether this is a coroutine that has yielded, and not returned since.
+    pub(crate) fn is_suspended(&self, callee: Pmc) -> bool {
+        let extras = callee.as_sub().and_then(Sub::existing_extras);
+        extras.is_some_and(|extras| self[extras].coroutine.suspended.is_some())
+    }
+
     #[inline]
     pub(super) fn resume_coroutine(
         &mut self,

@@ -166,7 +166,7 @@ impl Vm {
         let stack = &self.stack;
         let end =
             window.wrapping_add(stack.largest_frame * 2 + HEADER_SLOTS).cast::<u8>().cast_const();
-        if stack.depth() > stack.max_depth || end > stack.memory.as_ptr_range().end {
+        if stack.depth() >= stack.max_depth || end > stack.memory.as_ptr_range().end {
             raise!(self, ErrorKind::InternalPanic, "maximum recursion depth exceeded");
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! The stack of installed exception handlers, and of the switches that a frame's callees inherit.
 
 use crate::code::Instruction;
-use crate::constants::Check;
+use crate::constants::{Check, Warning};
 use crate::prelude::*;
 
 /// What `errorson` and `warningson` set.
@@ -151,8 +151,13 @@ impl Vm {
         self.switches().errors & check as i64 != 0
     }
 
-    /// Whether `warningson` is in force for any of these flags.
-    pub(crate) fn warns(&self, flags: i64) -> bool {
-        self.switches().warnings & flags != 0
+    /// Prints a warning and its place, if `warningson` is in force for its kind.
+    pub(crate) fn warn(&mut self, kind: Warning, message: &str) -> Result<()> {
+        let Some(call) = self.running().filter(|_| self.switches().warnings & kind as i64 != 0)
+        else {
+            return Ok(());
+        };
+        let place = self.describe_place(call.routine(self), call.source(self));
+        self.write_stderr(&format!("{message}\ncurrent instr.: {place}\n"))
     }
 }

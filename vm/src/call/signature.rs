@@ -3,7 +3,7 @@
 
 use super::Plan;
 use crate::prelude::*;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use std::ops::Deref;
 use std::ptr::NonNull;
 
@@ -50,6 +50,8 @@ impl SignatureId {
     pub const EMPTY: SignatureId = SignatureId(0);
     /// The values are not in the window but in a buffer, as the explicit call ops need.
     pub const BUFFERED: SignatureId = SignatureId(5);
+    /// No results, where `EMPTY` would drop any without a check.
+    pub const COUNTED_EMPTY: SignatureId = SignatureId(6);
     /// Equal to no signature, so that a fast path fails.
     pub const NONE: SignatureId = SignatureId(u32::MAX);
 
@@ -106,12 +108,17 @@ impl Signatures {
             signatures.add(&[Entry::plain(ty)], true);
         }
         signatures.add(&[], false);
+        signatures.add(&[], true);
         signatures
     }
 
     fn add(&mut self, entries: &[Entry], in_window: bool) -> SignatureId {
         let id = SignatureId(self.all.len() as u32);
-        let is_static = in_window && entries.iter().all(|entry| entry.role == Role::Required);
+        // A repeated name is refused when the values are gathered.
+        let mut names = HashSet::default();
+        let is_static = in_window
+            && entries.iter().all(|entry| entry.role == Role::Required)
+            && entries.iter().filter_map(|entry| entry.name).all(|name| names.insert(name));
         let is_plain = is_static && entries.iter().all(|entry| entry.name.is_none());
         self.all.push(Box::new(SignatureData { id, entries: entries.into(), is_plain, is_static }));
         id

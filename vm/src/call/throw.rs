@@ -75,10 +75,14 @@ impl Vm {
             .filter(|handler| handler.window >= floor)
         {
             index -= 1;
-            let (reason, routine, pmc) = match handler.installed {
+            let (reason, routine, mut pmc) = match handler.installed {
                 Installed::Switches(_) => continue,
                 Installed::Label(pc) => {
                     let frame = Frame { window: handler.window, pc };
+                    let types = frame.routine().map(|it| self[it].lowered().types_caught_at(pc));
+                    if types.is_some_and(|types| !types.is_empty() && !self[data].is_among(types)) {
+                        continue;
+                    }
                     (Pending::Catch(frame), frame.routine(), Pmc::NULL)
                 }
                 Installed::Pmc(pmc) => {
@@ -96,6 +100,10 @@ impl Vm {
             };
             if routine.is_none_or(|routine| self[routine].shows_exceptions()) {
                 self.record_origin(data, throw);
+                if let Pending::Catch(label) = reason {
+                    let home = self.capture(label);
+                    pmc = ExceptionHandler::for_label(self, home, label.pc)?;
+                }
             }
             (self[data].caught_by, self[data].handler) = (Some(handler.serial), pmc);
             self.delivered.clear();

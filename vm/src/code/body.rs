@@ -3,6 +3,7 @@
 use crate::call::{Plan, Signature};
 use crate::prelude::*;
 use conure_pbc::{Effect, Op, Outcome};
+use foldhash::HashMap;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,6 +95,7 @@ pub(crate) enum Action {
     /// From the kept arguments if it has an input, else from what was delivered.
     Receive(Signature),
     Stash(Buffer, Signature),
+    /// The inputs are the continuation that `invoke` named, and what it called.
     PassResults,
     JumpIndirect,
     End,
@@ -148,6 +150,8 @@ pub(crate) struct Body {
     pub scope: Option<Var>,
     /// The node of each label whose address is taken; the address is its index plus one.
     pub labels: Vec<u32>,
+    /// The types of exception that the handler at a node catches, unless that is all of them.
+    pub caught_types: HashMap<u32, Box<[i64]>>,
     /// Whether it may install a handler or set a switch, which must go when it returns.
     pub installs_handlers: bool,
     pub is_coroutine: bool,
@@ -179,6 +183,12 @@ impl Body {
             Storage::Slot(slot) => slot,
             _ => unreachable!("every variable in use has a slot"),
         }
+    }
+
+    /// Replaces each branch target and label by its entry in `nodes`.
+    pub(super) fn retarget(&mut self, nodes: &[u32]) {
+        let targets = self.nodes.iter_mut().filter_map(|node| node.target.as_mut());
+        targets.chain(&mut self.labels).for_each(|target| *target = nodes[*target as usize]);
     }
 
     pub(super) fn add_variable(&mut self, ty: Type, storage: Storage) -> Var {
@@ -213,6 +223,11 @@ impl Body {
                 .iter()
                 .any(|field| name == *field)
         };
+        // The exception may also be at hand from before it was thrown.
+        let names_origin = |input: &Input| {
+            let origin = ["resume", "thrower", "backtrace", "backtrace_strings", "annotations"];
+            matches!(*input, Input::Const(Value::Str(name)) if origin.iter().any(|it| name == *it))
+        };
         self.nodes.iter().any(|node| match (node.action, self.inputs(node)) {
             (Action::Op(Op::getattribute | Op::get_keyed), [_, Input::Const(Value::Str(name))])
                 if is_plain_field(*name) =>
@@ -224,7 +239,7 @@ impl Body {
                 _,
             ) => false,
             (Action::Op(Op::if_null | Op::unless_null | Op::isnull), _) => false,
-            (_, inputs) => inputs.iter().any(is_exception),
+            (_, inputs) => inputs.iter().any(|input| is_exception(input) || names_origin(input)),
         })
     }
 }

@@ -4,6 +4,7 @@ use super::body::Storage;
 use super::scope::Resolved;
 use super::{Action, Body, Buffer, Call, Input, Node, Routine, Unit, Var};
 use crate::call::{Entry, Role, Signature, SignatureId, Source};
+use crate::constants::Check;
 use crate::prelude::*;
 use conure_pbc::{Constant, Instruction, Module, Name, Op, Operand, Param, ParamKind, Register};
 use foldhash::HashMap;
@@ -23,6 +24,10 @@ struct Builder<'a> {
     lexicals: HashMap<Register, u32>,
     /// The address of each instruction whose address is taken.
     addresses: HashMap<u32, i64>,
+    /// An address for each operand that takes one.
+    taken_addresses: Vec<i64>,
+    /// Whether `errorson` may make an unwanted result an error.
+    counts_results: bool,
     source: u32,
     temporaries: u32,
     /// Lexicals that the current instruction writes, to be stored after it.
@@ -55,6 +60,7 @@ impl Vm {
         ]);
         let lexicals = pad.map(|pad| self[pad].words_of_registers.clone()).unwrap_or_default();
         let (addresses, stores) = (HashMap::default(), Vec::new());
+        let counts_results = touches(&[Op::errorson]) || self.checks(Check::ResultCount);
         let mut builder = Builder {
             vm: self,
             routine,
@@ -64,6 +70,8 @@ impl Vm {
             first_register,
             lexicals,
             addresses,
+            taken_addresses: Vec::new(),
+            counts_results,
             source: 0,
             temporaries: 0,
             stores,
@@ -80,9 +88,11 @@ impl Vm {
             );
         }
         let first_nodes = builder.instructions(sub)?;
-        let mut body = builder.body;
-        let targets = body.nodes.iter_mut().filter_map(|node| node.target.as_mut());
-        targets.chain(&mut body.labels).for_each(|target| *target = first_nodes[*target as usize]);
+        let Builder { mut body, taken_addresses, .. } = builder;
+        body.retarget(&first_nodes);
+        if self.options.optimize && body.installs_handlers {
+            self.simplify_handlers(self[routine].hll, &mut body, &taken_addresses)?;
+        }
         Ok(body)
     }
 
@@ -335,6 +345,9 @@ impl Builder<'_> {
         if let Input::Const(Value::Pmc(constant)) = callee {
             self.try_to_close(&mut call, constant, &mut args)?;
         }
+        if self.counts_results && call.results.id == SignatureId::EMPTY {
+            call.results = self.vm.signatures.get(SignatureId::COUNTED_EMPTY);
+        }
         args.insert(0, callee);
         self.push(Action::Call(call), &args, outputs, None);
         Ok(())
@@ -387,10 +400,15 @@ impl Builder<'_> {
         if !matches!(op, Op::invoke | Op::callmethod) {
             return self.call(call, callee, args, &[]);
         }
-        let continuation = self.body.add_variable(Type::Pmc, Storage::Own);
-        self.push(Action::Op(Op::set_pmc), &inputs[inputs.len() - 1..], &[continuation], None);
+        let is_pmc = self.body.type_of(callee) == Type::Pmc;
+        let called = if is_pmc { callee } else { Input::Const(Value::default()) };
+        let kept = [inputs[inputs.len() - 1], called].map(|input| {
+            let copy = self.body.add_variable(Type::Pmc, Storage::Own);
+            self.push(Action::Op(Op::set_pmc), &[input], &[copy], None);
+            Input::Var(copy)
+        });
         self.call(call, callee, args, &[])?;
-        self.push(Action::PassResults, &[Input::Var(continuation)], &[], None);
+        self.push(Action::PassResults, &kept, &[], None);
         Ok(())
     }
 
@@ -422,6 +440,7 @@ impl Builder<'_> {
             self.body.labels.push(instruction);
             self.body.labels.len() as i64
         });
+        self.taken_addresses.push(*address);
         Input::Const(Value::Int(*address))
     }
 

@@ -100,7 +100,8 @@ impl Emitter<'_> {
                     Code::JumpIndirect
                 };
                 let operand = self.operand(inputs[0]);
-                self.code.push(Instruction::new(code, operand, 0, 0));
+                let callee = inputs.get(1).map_or(0, |&callee| self.operand(callee));
+                self.code.push(Instruction::new(code, operand, callee, 0));
             }
             Action::End => self.code.push(Instruction::new(Code::End, outgoing, 0, 0)),
         }

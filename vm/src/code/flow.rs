@@ -109,6 +109,15 @@ impl Flow {
         self.live_from(body, block, node)
     }
 
+    pub fn is_live_after(&self, body: &Body, block: usize, node: usize, var: Var) -> bool {
+        let next_use = body.nodes[node + 1..self.blocks[block].end].iter().find_map(|node| {
+            let is_read = reads(body, node).any(|read| read == var);
+            (is_read || body.outputs(node).contains(&var)).then_some(is_read)
+        });
+        self.everywhere.contains(&var)
+            || next_use.unwrap_or_else(|| self.live_out(block).any(|live| live == var))
+    }
+
     /// Every variable that is live before the nodes of `block` from `node` on, which may be none.
     pub fn live_from(&self, body: &Body, block: usize, node: usize) -> FixedBitSet {
         let mut live = FixedBitSet::with_capacity(body.variables.len());

@@ -112,6 +112,14 @@ impl Lowered {
         Some(index as i64 + 1)
     }
 
+    /// What the handler at a label catches; empty if that is everything.
+    #[inline]
+    pub fn types_caught_at(&self, pc: *const Instruction) -> &[i64] {
+        let caught = &self.body.caught_types;
+        let types = (!caught.is_empty()).then(|| caught.get(&(self.node_at(pc) as u32)));
+        types.flatten().map_or(&[], |types| types)
+    }
+
     /// The site of a call node.
     pub fn site_of(&self, node: usize) -> (*mut Instruction, &CallSite) {
         let (index, site) =

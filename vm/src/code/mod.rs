@@ -7,6 +7,7 @@ mod body;
 mod build;
 mod emit;
 mod flow;
+mod handlers;
 mod instruction;
 mod lowered;
 mod routine;

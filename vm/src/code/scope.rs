@@ -89,10 +89,10 @@ impl Scope {
         Some(unsafe { Value::from_bits(lexical.ty, self.0.get(lexical.word as usize)) })
     }
 
-    /// Sets one of its own lexicals, converting the value. Says whether there is one of that name.
+    /// Sets one of its own lexicals. Says whether there is one of that name.
     pub fn set(self, vm: &mut Vm, name: Str, value: Value) -> Result<bool> {
         let Some(lexical) = vm[self.pad(vm)].find(name) else { return Ok(false) };
-        let bits = value.convert(vm, lexical.ty)?.bits();
+        let bits = vm.lexical_as(name, Some(value), lexical.ty)?.bits();
         // SAFETY: see above.
         unsafe { self.0.set(&mut vm.heap, lexical.word as usize, bits) };
         Ok(true)
@@ -115,6 +115,24 @@ pub(super) enum Resolved {
 }
 
 impl Vm {
+    /// The value of a lexical, which is never converted; zero or null if there is none.
+    #[inline]
+    pub(crate) fn lexical_as(
+        &mut self,
+        name: Str,
+        value: Option<Value>,
+        ty: Type,
+    ) -> Result<Value> {
+        match value {
+            Some(value) if value.ty() != ty => raise!(
+                self,
+                ErrorKind::LexNotFound,
+                "Lexical '{name}' is of wrong register type in lexical lookup"
+            ),
+            _ => Ok(value.unwrap_or(Value::zero(ty))),
+        }
+    }
+
     /// The lexicals that a routine declares; `None` if its calls make no scope.
     pub(crate) fn pad_of(&mut self, routine: Gc<Routine>) -> Result<Option<Gc<Pad>>> {
         let Routine { unit, id, pad, is_outer, is_irregular, .. } = self[routine];
@@ -271,6 +289,13 @@ impl Vm {
     pub(crate) fn set_outer_sub(&mut self, sub: Sub, outer: Pmc) {
         let (extras, twin) = (sub.extras(self), self.irregular_twin(sub.routine()));
         self[extras].outer = outer;
+        if let Some(routine) = outer.as_sub().map(Sub::routine)
+            && let Ok(Some(_)) = self.pad_of(routine)
+            && !std::mem::replace(&mut self[routine].is_outer, true)
+        {
+            // Its calls must now record their scopes.
+            self.discard_native_code();
+        }
         let frame = self.frames().find(|frame| frame.sub().map(Sub::pmc) == Some(outer));
         sub.set_code(self, twin, frame.and_then(|frame| frame.scope(self)));
     }

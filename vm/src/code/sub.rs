@@ -130,6 +130,11 @@ impl Sub {
         }
     }
 
+    /// What `get_addr` gives: the same for all that run its code.
+    pub fn address(self) -> i64 {
+        self.routine().cell().address() as i64
+    }
+
     pub fn name(self, vm: &mut Vm) -> Result<Str> {
         if let Some(given) = self.existing_extras().and_then(|extras| vm[extras].name.non_null()) {
             return Ok(given);

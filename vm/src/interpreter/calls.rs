@@ -180,13 +180,37 @@ impl Vm {
         })
     }
 
-    /// Hands what a call delivered to the continuation that `invoke` named.
+    /// Hands what a call delivered to the continuation that `invoke` named, unless it only yielded.
     #[cold]
-    pub(super) fn pass_results(&mut self, continuation: Pmc) -> Result<()> {
+    pub(super) fn pass_results(&mut self, continuation: Pmc, callee: Pmc) -> Result<()> {
+        if self.is_suspended(callee) {
+            self.stack.top.pc = self.stack.top.pc.wrapping_add(1);
+            return Ok(());
+        }
         self.with_arguments(|vm, values| {
             std::mem::swap(values, &mut vm.delivered);
             vm.call_pmc(continuation, values, Link::Tail)
         })
+    }
+
+    /// Where `jump` goes. The address of a sub of the same module makes a tail call.
+    #[inline]
+    pub(crate) fn jump_target(&mut self, address: i64) -> Result<*const Instruction> {
+        let routine = self.stack.top.routine();
+        let label = routine.and_then(|routine| self[routine].lowered().label(address));
+        label.map_or_else(|| self.jump_to_sub(address), Ok)
+    }
+
+    #[cold]
+    fn jump_to_sub(&mut self, address: i64) -> Result<*const Instruction> {
+        let mut subs =
+            self.stack.top.routine().into_iter().flat_map(|it| &self[self[it].unit].subs);
+        let Some(&sub) = subs.find(|sub| sub.as_sub().is_some_and(|it| it.address() == address))
+        else {
+            return self.label_target(address);
+        };
+        self.with_arguments(|vm, none| vm.call_pmc(sub, none, Link::Tail))?;
+        Ok(self.stack.top.pc)
     }
 
     /// The instruction at an address of the running sub.

@@ -264,7 +264,7 @@ impl Vm {
                     Code::Jump => pc = pc.offset((*pc).c as isize),
                     Code::JumpIndirect => {
                         save!();
-                        pc = vm.label_target(input!(i64, a))?;
+                        pc = vm.jump_target(input!(i64, a))?;
                     }
                     Code::IfBits => branch!(slot!(u64, a) != 0),
                     Code::UnlessBits => branch!(slot!(u64, a) == 0),
@@ -499,7 +499,7 @@ impl Vm {
                         pc = pc.add(1);
                         poll!();
                     }
-                    Code::PassResults => transfer!(vm.pass_results(input!(Pmc, a))),
+                    Code::PassResults => transfer!(vm.pass_results(input!(Pmc, a), input!(Pmc, b))),
                     Code::DropHandlers => {
                         // A captured frame takes its handlers to its home.
                         if !(Frame { window, pc }).is_captured() {

@@ -44,6 +44,13 @@ impl Host for VmHost<'_> {
         self.attempt(|vm| search::include(vm, name, from))
     }
 
+    fn is_compiling_sub(&mut self, subid: &str) -> bool {
+        self.vm.stack.top.routine().is_some_and(|routine| {
+            let module = &self.vm[self.vm[routine].unit].module;
+            module.text(module.sub(self.vm[routine].id).subid) == subid
+        })
+    }
+
     fn run_immediate(
         &mut self,
         module: Verified,

@@ -104,6 +104,9 @@ pub(crate) fn set_addr_from(vm: &mut Vm, continuation: Pmc, address: i64) -> Res
 }
 
 pub(crate) fn get_label(vm: &mut Vm, continuation: Pmc) -> Result<i64> {
+    if let Some(sub) = continuation.as_sub() {
+        return Ok(sub.address());
+    }
     let Some(&mut target) = Continuation::target_of(vm, continuation) else {
         return Err(crate::pmc::not_implemented(vm, continuation, "get_pointer"));
     };
@@ -120,5 +123,5 @@ pub(crate) fn get_addr(vm: &mut Vm, pmc: Pmc) -> Result<i64> {
     if Continuation::target_of(vm, pmc).is_some() {
         return get_label(vm, pmc);
     }
-    Ok(pmc.as_sub().map_or(pmc.address(), |sub| sub.routine().cell().address()) as i64)
+    Ok(pmc.as_sub().map_or(pmc.address() as i64, |sub| sub.address()))
 }

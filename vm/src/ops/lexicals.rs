@@ -42,8 +42,8 @@ fn dynamic_scope(vm: &Vm, name: Str) -> Option<Scope> {
         .find_map(|frame| frame.scope(vm))
 }
 
-pub(crate) fn find_lex(vm: &mut Vm, name: Str, want: Type) -> Value {
-    find(vm, vm.stack.top.scope(vm), name).unwrap_or(Value::zero(want))
+pub(crate) fn find_lex(vm: &mut Vm, name: Str, want: Type) -> Result<Value> {
+    vm.lexical_as(name, find(vm, vm.stack.top.scope(vm), name), want)
 }
 
 pub(crate) fn store_lex(vm: &mut Vm, name: Str, value: Value) -> Result<()> {
@@ -52,7 +52,8 @@ pub(crate) fn store_lex(vm: &mut Vm, name: Str, value: Value) -> Result<()> {
 }
 
 pub(crate) fn find_dynamic_lex(vm: &mut Vm, name: Str) -> Result<Pmc> {
-    dynamic_scope(vm, name).and_then(|scope| scope.get(vm, name)).unwrap_or_default().to_pmc(vm)
+    let found = dynamic_scope(vm, name).and_then(|scope| scope.get(vm, name));
+    vm.lexical_as(name, found, Type::Pmc)?.to_pmc(vm)
 }
 
 pub(crate) fn store_dynamic_lex(vm: &mut Vm, name: Str, value: Pmc) -> Result<()> {
@@ -66,7 +67,7 @@ pub(crate) fn find_caller_lex(vm: &mut Vm, name: Str) -> Result<Pmc> {
     let is_set = |value: &Value| !matches!(value, Value::Pmc(pmc) if pmc.is_null());
     let found =
         vm.frames().skip(1).find_map(|frame| find(vm, frame.scope(vm), name).filter(is_set));
-    found.unwrap_or_default().to_pmc(vm)
+    vm.lexical_as(name, found, Type::Pmc)?.to_pmc(vm)
 }
 
 pub(crate) fn capture_lex(vm: &mut Vm, sub: Pmc) -> Result<()> {

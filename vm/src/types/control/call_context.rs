@@ -1,7 +1,7 @@
 //! CallContext: the values of a call, or a view of a frame. Made only when a program asks for one.
 
 use super::{Continuation, ExceptionHandler, LexPad, annotations, invocant, no_such_attribute};
-use crate::call::{Handler, Home, Installed, Point, Resume, View};
+use crate::call::{Handler, Home, Installed, View};
 use crate::code::Scope;
 use crate::pmc::Access;
 use crate::prelude::*;
@@ -60,13 +60,11 @@ fn handlers(vm: &mut Vm, call: View) -> Result<Pmc> {
         View::Finished(_) => return Ok(Pmc::NULL),
     };
     let as_pmc = |handler: &Handler| match handler.installed {
-        Installed::Label(pc) => {
-            Some(ExceptionHandler::catching_all(vm, Resume { home, point: Point::At(pc) }))
-        }
-        Installed::Pmc(pmc) => Some(pmc),
+        Installed::Label(pc) => Some(ExceptionHandler::for_label(vm, home, pc)),
+        Installed::Pmc(pmc) => Some(Ok(pmc)),
         Installed::Switches(_) => None,
     };
-    let pmcs: Vec<Pmc> = handlers.iter().rev().filter_map(as_pmc).collect();
+    let pmcs = handlers.iter().rev().filter_map(as_pmc).collect::<Result<Vec<Pmc>>>()?;
     if pmcs.is_empty() {
         Ok(Pmc::NULL)
     } else {

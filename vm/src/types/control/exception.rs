@@ -42,6 +42,12 @@ impl Exception {
         vm.built_in_instance(pmc).data()
     }
 
+    /// Whether a list has its type, or the one that stands for all errors or all control exceptions.
+    #[inline]
+    pub fn is_among(&self, types: &[i64]) -> bool {
+        types.iter().any(|&ty| ty == self.kind || ty == self.kind | ErrorKind::All as i64)
+    }
+
     fn thrower(vm: &mut Vm, this: Pmc) -> Result<Option<View>> {
         let exception = invocant::<Exception>(vm, this)?;
         Ok(vm[exception].thrower.and_then(|thrower| View::of_resume(vm, thrower)))
@@ -208,9 +214,14 @@ impl PmcType for ExceptionType {
         Ok(())
     }
 
-    fn get_keyed(&self, vm: &mut Vm, this: Pmc, key: Value, _: Type) -> Result<Value> {
+    fn get_keyed(&self, vm: &mut Vm, this: Pmc, key: Value, want: Type) -> Result<Value> {
         let name = key.to_str(vm)?;
-        field(vm, this, name)
+        match field(vm, this, name)? {
+            Value::Pmc(unset) if unset.is_null() && want == Type::Str => {
+                raise!(vm, ErrorKind::AttribNotFound, "No such string attribute '{name}'")
+            }
+            value => Ok(value),
+        }
     }
 
     fn set_keyed(&self, vm: &mut Vm, this: Pmc, key: Value, value: Value) -> Result<()> {

@@ -4,7 +4,8 @@
 
 use super::continuation::{self, continuation_entries};
 use super::{Continuation, Exception, invocant};
-use crate::call::Resume;
+use crate::call::{Home, Point, Resume};
+use crate::code::Instruction;
 use crate::pmc::{Access, Invocation};
 use crate::prelude::*;
 use crate::types::containers::{body_of, provides, unsupported};
@@ -70,14 +71,18 @@ pub(crate) struct ExceptionHandler {
 impl_trace!(ExceptionHandler { target, only, except } ignoring { min_severity, max_severity, mark });
 
 impl ExceptionHandler {
-    pub(super) fn catching_all(vm: &mut Vm, target: Resume) -> Pmc {
-        let handler = ExceptionHandler { target: Some(target), ..ExceptionHandler::default() };
-        vm.new_data(Kind::ExceptionHandler, handler)
+    /// The PMC for a handler that was installed as a label.
+    pub fn for_label(vm: &mut Vm, home: Option<Gc<Home>>, pc: *const Instruction) -> Result<Pmc> {
+        let types =
+            home.iter().flat_map(|&home| vm[vm[home].routine].lowered().types_caught_at(pc));
+        let types: Vec<Value> = types.map(|&ty| ty.into()).collect();
+        let (target, only) = (Some(Resume { home, point: Point::At(pc) }), Types::new(vm, &types)?);
+        let handler = ExceptionHandler { target, only, ..ExceptionHandler::default() };
+        Ok(vm.new_data(Kind::ExceptionHandler, handler))
     }
 
     fn accepts(&self, vm: &Vm, exception: &Exception) -> bool {
-        let family = exception.kind | ErrorKind::All as i64;
-        let has = |types: &[i64]| types.iter().any(|&ty| ty == exception.kind || ty == family);
+        let has = |types| exception.is_among(types);
         let only = self.only.items(vm);
         exception.severity >= self.min_severity
             && (self.max_severity <= 0 || exception.severity <= self.max_severity)

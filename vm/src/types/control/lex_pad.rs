@@ -115,7 +115,7 @@ impl PmcType for LexPadType {
 
     fn get_keyed(&self, vm: &mut Vm, this: Pmc, key: Value, want: Type) -> Result<Value> {
         let name = key.to_str(vm)?;
-        Ok(find(vm, this, name)?.unwrap_or(Value::zero(want)))
+        find(vm, this, name).and_then(|value| vm.lexical_as(name, value, want))
     }
 
     fn set_keyed(&self, vm: &mut Vm, this: Pmc, key: Value, value: Value) -> Result<()> {

@@ -99,7 +99,7 @@ impl Vm {
 
     /// The class of a built-in type.
     #[inline]
-    pub(super) fn proxy(&mut self, kind: Kind) -> Gc<Class> {
+    pub(crate) fn proxy(&mut self, kind: Kind) -> Gc<Class> {
         let registry = self.registry();
         let known = self[registry].proxies.get(kind as usize).copied().flatten();
         known.unwrap_or_else(|| self.make_proxy(registry, kind))

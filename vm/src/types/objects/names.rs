@@ -61,7 +61,7 @@ impl Vm {
         self.find_class_in(hll, name)
     }
 
-    pub(super) fn find_class_in(&mut self, hll: Pmc, name: Value) -> Result<Option<Gc<Class>>> {
+    pub(crate) fn find_class_in(&mut self, hll: Pmc, name: Value) -> Result<Option<Gc<Class>>> {
         if let Value::Pmc(pmc) = name {
             if let Some(class) = self.as_class(pmc) {
                 return Ok(Some(class));

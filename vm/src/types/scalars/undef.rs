@@ -36,9 +36,7 @@ impl PmcType for Undef {
     }
 
     fn get_string(&self, vm: &mut Vm, _: Pmc) -> Result<Str> {
-        if vm.warns(Warning::Undef as i64) {
-            vm.write_stderr("Stringifying an Undef PMC\n")?;
-        }
+        vm.warn(Warning::Undef, "Stringifying an Undef PMC")?;
         Ok(vm.str(""))
     }
 

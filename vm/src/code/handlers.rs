@@ -1,0 +1,133 @@
+//! Turns an ExceptionHandler that is only ever installed into a label with a list of types.
+//!
+//! Generated code installs one in most routines and loops. As a PMC it would capture the frame.
+
+use super::{Action, Body, Flow, Input, Node, Var};
+use crate::prelude::*;
+use conure_pbc::Op;
+use std::ops::Range;
+
+/// `new`, `set_label`, perhaps a call of `handle_types`, and `push_eh`.
+struct Installation {
+    nodes: Range<usize>,
+    class: Value,
+    handler: Var,
+    address: i64,
+    types: Vec<i64>,
+}
+
+fn constant_ints(inputs: &[Input]) -> Option<Vec<i64>> {
+    let int = |input: &Input| match *input {
+        Input::Const(Value::Int(int)) => Some(int),
+        _ => None,
+    };
+    inputs.iter().map(int).collect()
+}
+
+impl Body {
+    fn installation_at(&self, first: usize) -> Option<Installation> {
+        let [new, set_label, rest @ ..] = &self.nodes[first..] else { return None };
+        let (Action::Op(op), Action::Op(Op::set_label | Op::set_addr_pmc)) =
+            (new.action, set_label.action)
+        else {
+            return None;
+        };
+        let ([Input::Const(class), initializer @ ..], &[handler]) =
+            (self.inputs(new), self.outputs(new))
+        else {
+            return None;
+        };
+        let is_handler = |input: Input| input.var() == Some(handler);
+        let address = match *self.inputs(set_label) {
+            [this, Input::Const(Value::Int(address))] if is_handler(this) => address,
+            _ => return None,
+        };
+        let (mut types, mut last) = (constant_ints(initializer)?, first + 2);
+        if let Some(node @ Node { action: Action::Call(call), .. }) = rest.first()
+            && let [Input::Const(Value::Str(method)), this, listed @ ..] = self.inputs(node)
+            && call.is_method
+            && call.args.is_plain
+            && !call.is_tail
+            && node.outputs.is_empty()
+            && *method == "handle_types"
+            && is_handler(*this)
+        {
+            (types, last) = (constant_ints(listed)?, last + 1);
+        }
+        let push = self.nodes.get(last)?;
+        let is_pushed =
+            matches!(push.action, Action::Op(Op::push_eh)) && is_handler(self.inputs(push)[0]);
+        let (nodes, class) = (first..last + 1, *class);
+        (is_pushed && op.info().mnemonic == "new").then_some(Installation {
+            nodes,
+            class,
+            handler,
+            address,
+            types,
+        })
+    }
+
+    /// Makes the last node of each installation do all of its work, and removes the others.
+    fn replace(&mut self, installations: Vec<Installation>) {
+        let mut is_kept = vec![true; self.nodes.len()];
+        for &Installation { nodes: Range { start, end }, address, .. } in &installations {
+            is_kept[start..end - 1].fill(false);
+            let (push, input) = (&mut self.nodes[end - 1], self.inputs.len() as u32);
+            (push.action, push.inputs) = (Action::Op(Op::push_eh_label), input..input + 1);
+            self.inputs.push(Input::Const(Value::Int(address)));
+        }
+        let mut kept = 0;
+        let count = |&is_kept: &bool| {
+            kept += u32::from(is_kept);
+            kept - u32::from(is_kept)
+        };
+        let new_indexes: Vec<u32> = is_kept.iter().map(count).collect();
+        let mut is_kept = is_kept.into_iter();
+        self.nodes.retain(|_| is_kept.next() == Some(true));
+        self.retarget(&new_indexes);
+        for Installation { address, types, .. } in installations {
+            self.caught_types.insert(self.labels[address as usize - 1], types.into());
+        }
+    }
+
+    /// Whether this node's instruction is surely no other node's.
+    fn stands_apart(&self, node: usize) -> bool {
+        matches!(self.nodes[node].action, Action::Receive(_) | Action::Count { .. })
+            && self.nodes[..node].last().is_some_and(|before| !before.falls_through())
+    }
+}
+
+impl Vm {
+    /// `taken` has an address for each instruction that takes one.
+    pub(super) fn simplify_handlers(
+        &mut self,
+        hll: Pmc,
+        body: &mut Body,
+        taken: &[i64],
+    ) -> Result<()> {
+        let found: Vec<_> =
+            (0..body.nodes.len()).filter_map(|at| body.installation_at(at)).collect();
+        if found.is_empty() {
+            return Ok(());
+        }
+        let node_at = |address: i64| body.labels[address as usize - 1] as usize;
+        let mut uses = vec![0_u32; body.nodes.len()];
+        taken.iter().for_each(|&address| uses[node_at(address)] += 1);
+        let (flow, mut simple) = (Flow::new(body), Vec::new());
+        for installation in found {
+            let Installation { class, handler, address, nodes: Range { start, end }, .. } =
+                installation;
+            let (block, label) = (flow.block_of(start), node_at(address));
+            if uses[label] == 1
+                && body.stands_apart(label)
+                && end <= flow.blocks[block].end
+                && !flow.is_live_after(body, block, end - 1, handler)
+                && self.find_class_in(hll, class)? == Some(self.proxy(Kind::ExceptionHandler))
+            {
+                simple.push(installation);
+            }
+        }
+        body.replace(simple);
+        Ok(())
+    }
+}
