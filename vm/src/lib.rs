@@ -9,6 +9,8 @@ mod freeze;
 mod heap;
 mod interpreter;
 mod io;
+#[cfg_attr(not(feature = "jit"), path = "no_jit.rs")]
+mod jit;
 mod load;
 mod ops;
 mod outside;

@@ -4,6 +4,7 @@ use crate::call::{Doors, Handler, Home, Signatures, Source, Stack, Switches};
 use crate::code::Routine;
 use crate::error::Pending;
 use crate::heap::{Cell, Heap};
+use crate::jit::Jit;
 use crate::prelude::*;
 use std::any::TypeId;
 use std::path::PathBuf;
@@ -85,6 +86,7 @@ pub struct Vm {
     /// While this is above zero, nothing is collected.
     pub(crate) collection_blocks: u64,
     pub(crate) counters: Counters,
+    pub(crate) jit: Jit,
     pub(crate) streams: crate::io::Streams,
     states: Vec<(TypeId, Cell)>,
 }
@@ -126,6 +128,7 @@ impl Vm {
             with_filled_caches: Vec::new(),
             collection_blocks: (!options.collect_garbage).into(),
             counters: Counters::default(),
+            jit: Jit::default(),
             streams: Default::default(),
             states: Vec::new(),
             options,
@@ -151,6 +154,7 @@ impl Vm {
     pub(crate) fn trace_roots(&self, tracer: &mut Tracer) {
         self.signatures.trace(tracer);
         self.doors.trace(tracer);
+        self.jit.trace(tracer);
         self.handlers.trace(tracer);
         self.streams.trace(tracer);
         for buffer in [&self.stashed_arguments, &self.stashed_returns, &self.delivered] {
@@ -158,16 +162,6 @@ impl Vm {
         }
         self.states.iter().for_each(|(_, state)| state.trace(tracer));
     }
-
-    pub(crate) fn may_compile(&self) -> bool {
-        false
-    }
-
-    pub(crate) fn leave_native_code(&mut self) {}
-
-    pub(crate) fn leave_native_code_at(&mut self, _: *mut u64) {}
-
-    pub(crate) fn discard_native_code(&mut self) {}
 
     /// The one `T` of this VM, made on first use and never collected. Each part of the runtime
     /// keeps its tables this way, so that a new VM pays for none of them.

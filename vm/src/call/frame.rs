@@ -121,9 +121,13 @@ impl Stack {
 
     fn refuel(&mut self) {
         let sure_to_fit = self.memory.len() / 8 / (self.largest_frame + 2 * HEADER_SLOTS);
-        let depth = self.depth() as isize;
-        self.fuel_depth = self.max_depth.min(sure_to_fit.saturating_sub(2)) as isize;
-        self.fuel = self.fuel_depth - depth;
+        self.set_fuel_depth(self.max_depth.min(sure_to_fit.saturating_sub(2)) as isize);
+    }
+
+    #[inline]
+    pub fn set_fuel_depth(&mut self, fuel_depth: isize) {
+        self.fuel += fuel_depth - self.fuel_depth;
+        self.fuel_depth = fuel_depth;
     }
 
     /// The slots in use, given the size of the top frame.

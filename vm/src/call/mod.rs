@@ -21,7 +21,7 @@ pub(crate) use frame::{Frame, HEADER_SLOTS, Place, Stack};
 pub(crate) use handler::{Handler, Installed, Switches};
 pub(crate) use home::{Home, Point, Resume};
 pub(crate) use invoke::Link;
-pub(crate) use plan::{Plan, Source};
+pub(crate) use plan::{Plan, Source, match_values};
 pub(crate) use signature::{Entry, Role, Signature, SignatureId, Signatures};
 pub(crate) use site::{CallSite, Location, Target};
 pub(crate) use throw::Throw;

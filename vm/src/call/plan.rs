@@ -31,7 +31,7 @@ pub(crate) enum Mismatch {
 
 /// Gives the source of each of `wanted`, in order.
 #[inline]
-pub(super) fn match_values(
+pub(crate) fn match_values(
     wanted: &[Entry],
     positionals: usize,
     names: impl ExactSizeIterator<Item = Str> + Clone,

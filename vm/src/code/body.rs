@@ -3,6 +3,7 @@
 use crate::call::{Plan, Signature};
 use crate::prelude::*;
 use conure_pbc::{Effect, Op, Outcome};
+use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use std::ops::Range;
 
@@ -194,6 +195,14 @@ impl Body {
     pub(super) fn add_variable(&mut self, ty: Type, storage: Storage) -> Var {
         self.variables.push(Variable { ty, storage });
         Var(self.variables.len() as u32 - 1)
+    }
+
+    /// The nodes that a branch goes back to.
+    pub(super) fn loop_starts(&self) -> FixedBitSet {
+        let backward = |(index, node): (usize, &Node)| {
+            node.target.map(|target| target as usize).filter(|&target| target <= index)
+        };
+        self.nodes.iter().enumerate().filter_map(backward).collect()
     }
 
     /// Whether a handler of this sub may do more with an exception than read its plain fields.

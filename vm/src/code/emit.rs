@@ -18,7 +18,7 @@ struct Emitter<'a> {
     /// Each instruction whose `c` must become the distance to a node.
     jumps: Vec<(usize, u32)>,
     sites: Vec<(u32, Box<CallSite>)>,
-    caches: Vec<u32>,
+    caches: Vec<(u32, usize)>,
     /// The `Count` of the current block.
     counter: Option<usize>,
 }
@@ -37,6 +37,12 @@ impl Vm {
             caches: Vec::new(),
             counter: None,
         };
+        let threshold = self.options.jit_threshold.filter(|_| self.may_compile());
+        let warm = threshold
+            .map(|count| Instruction::new(Code::Warm, count.min(i32::MAX as u32) as i32, 0, 0));
+        let is_loop = if warm.is_some() { body.loop_starts() } else { Default::default() };
+        emitter.code.extend(warm);
+        let mut loop_triggers = Vec::new();
         let mut starts = Vec::with_capacity(body.nodes.len());
         for (index, node) in body.nodes.iter().enumerate() {
             // The scope comes first of all, so that a frame has it once its parameters are bound.
@@ -45,14 +51,24 @@ impl Vm {
                     emitter.copy(body.slot(var), Input::Const(Value::Int(0)));
                 }
             }
+            if is_loop.contains(index) {
+                loop_triggers.push(emitter.code.len() as u32);
+                emitter.code.extend(warm);
+            }
             starts.push(emitter.code.len() as u32);
             emitter.node(node);
         }
         for &(at, target) in &emitter.jumps {
-            emitter.code[at].c = starts[target as usize] as i32 - at as i32;
+            let landing = starts[target as usize] - u32::from(is_loop.contains(target as usize));
+            emitter.code[at].c = landing as i32 - at as i32;
         }
         let Emitter { code, constants, sites, caches, .. } = emitter;
-        Lowered::new(body, &constants, &code, starts, sites, caches)
+        let mut lowered = Lowered::new(body, &constants, &code, starts, sites, caches);
+        lowered.loop_triggers = loop_triggers;
+        if warm.is_some() {
+            lowered.start_profile();
+        }
+        lowered
     }
 }
 
@@ -68,10 +84,18 @@ impl Emitter<'_> {
                 self.counter = Some(self.code.len());
                 self.code.push(Instruction::new(Code::Count, ops as i32, calls as i32, 0));
             }
-            Action::EnterScope => self.code.push(Instruction::new(Code::EnterScope, output, 0, 0)),
-            Action::InheritScope => {
-                self.code.push(Instruction::new(Code::InheritScope, output, 0, 0))
-            }
+            Action::EnterScope => self.code.push(Instruction::new(
+                Code::EnterScope,
+                output,
+                self.code.len() as i32,
+                0,
+            )),
+            Action::InheritScope => self.code.push(Instruction::new(
+                Code::InheritScope,
+                output,
+                self.code.len() as i32,
+                0,
+            )),
             Action::LoadLexical { depth, word } | Action::StoreLexical { depth, word } => {
                 let (code, value) = match inputs.get(1) {
                     Some(&value) => (Code::StoreLexical, self.operand(value)),
@@ -156,7 +180,7 @@ impl Emitter<'_> {
     }
 
     fn cached(&mut self, code: Code, op: Op, inputs: &[Input], outputs: &[Var]) {
-        self.caches.push(self.code.len() as u32);
+        self.caches.push((self.code.len() as u32, code.cache_words()));
         self.standard(code, op, inputs, outputs, None);
         self.code
             .extend(std::iter::repeat_n(Instruction::new(Code::Data, 0, 0, 0), code.cache_words()));

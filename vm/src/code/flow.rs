@@ -103,12 +103,6 @@ impl Flow {
             .flat_map(|live| live.ones().map(|bit| self.crossing[bit]))
     }
 
-    /// Every variable that is live just before a node.
-    pub fn live_before(&self, body: &Body, node: usize) -> FixedBitSet {
-        let block = self.block_of(node);
-        self.live_from(body, block, node)
-    }
-
     pub fn is_live_after(&self, body: &Body, block: usize, node: usize, var: Var) -> bool {
         let next_use = body.nodes[node + 1..self.blocks[block].end].iter().find_map(|node| {
             let is_read = reads(body, node).any(|read| read == var);
@@ -118,16 +112,34 @@ impl Flow {
             || next_use.unwrap_or_else(|| self.live_out(block).any(|live| live == var))
     }
 
-    /// Every variable that is live before the nodes of `block` from `node` on, which may be none.
-    pub fn live_from(&self, body: &Body, block: usize, node: usize) -> FixedBitSet {
+    /// Calls `visit` with what is live before each node of a block, last first, `everywhere` aside.
+    fn walk_back(&self, body: &Body, block: usize, mut visit: impl FnMut(usize, &FixedBitSet)) {
         let mut live = FixedBitSet::with_capacity(body.variables.len());
         live.extend(self.live_out(block).map(Var::index));
-        for node in body.nodes[node..self.blocks[block].end].iter().rev() {
+        for index in self.blocks[block].clone().rev() {
+            let node = &body.nodes[index];
             body.outputs(node).iter().for_each(|var| live.remove(var.index()));
             live.extend(reads(body, node).map(Var::index));
+            visit(index, &live);
         }
-        live.extend(self.everywhere.iter().map(|var| var.index()));
-        live
+    }
+
+    pub fn live_at_entry(&self, body: &Body) -> Vec<Var> {
+        let mut vars = self.everywhere.clone();
+        self.walk_back(body, 0, |node, live| {
+            vars.extend(
+                live.ones().take(if node == 0 { usize::MAX } else { 0 }).map(|var| Var(var as u32)),
+            );
+        });
+        vars
+    }
+
+    /// What is live before each node, `everywhere` aside.
+    pub fn live_before_each(&self, body: &Body) -> Vec<FixedBitSet> {
+        let mut all = vec![FixedBitSet::new(); body.nodes.len()];
+        (0..self.blocks.len())
+            .for_each(|block| self.walk_back(body, block, |node, live| all[node].clone_from(live)));
+        all
     }
 }
 

@@ -120,7 +120,7 @@ pub(crate) enum Code {
     FindSub,
     New,
 
-    /// Makes the frame's scope in slot `a`.
+    /// Makes the frame's scope in slot `a`. `b` is the number of this instruction.
     EnterScope,
     /// Puts the scope that the sub captured in slot `a`.
     InheritScope,
@@ -174,6 +174,12 @@ pub(crate) enum Code {
     End,
     /// Adds `a` ops, `b` calls and `c` argument copies to the counters.
     Count,
+    /// Stands in for the code of an instruction until it next runs, to see its operands.
+    Observe,
+    /// Counts `a` down toward compiling the code from here. `types` is how often that has been done.
+    Warm,
+    /// Enters the native code that `b` and `c` point to. `types` is as for `Warm`.
+    Native,
 
     /// The first word of a routine, where a frame is while its parameters are bound. `b` and `c` are
     /// the routine's own Sub.

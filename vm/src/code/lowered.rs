@@ -2,10 +2,12 @@
 
 use super::{Action, Body, Code, Instruction};
 use crate::call::{CallSite, SignatureId};
+use crate::jit::Profile;
 use crate::prelude::*;
 use conure_pbc::Effect;
 use foldhash::HashMap;
 use std::cell::UnsafeCell;
+use std::ops::Range;
 
 /// Sixteen bytes: an instruction, a cache or two constants. The interpreter patches them in place.
 type Word = UnsafeCell<[u64; 2]>;
@@ -19,8 +21,11 @@ pub(crate) struct Lowered {
     starts: Vec<u32>,
     /// Each call's instruction and site, in order.
     pub sites: Vec<(u32, Box<CallSite>)>,
-    /// The instructions that have inline caches.
-    caches: Vec<u32>,
+    /// The `Warm` instruction before the start of each loop, in order.
+    pub(super) loop_triggers: Vec<u32>,
+    pub profile: Profile,
+    /// Each instruction that has an inline cache, in order, and the words that the cache takes.
+    caches: Vec<(u32, usize)>,
     /// The return addresses that `return_into_op` has made.
     returns_into_ops: HashMap<usize, Box<[Instruction; 3]>>,
 }
@@ -46,7 +51,7 @@ impl Lowered {
         code: &[Instruction],
         starts: Vec<u32>,
         sites: Vec<(u32, Box<CallSite>)>,
-        caches: Vec<u32>,
+        caches: Vec<(u32, usize)>,
     ) -> Lowered {
         let first_instruction = constants.len().div_ceil(2);
         let memory = (0..first_instruction + code.len()).map(|_| Word::default()).collect();
@@ -58,6 +63,8 @@ impl Lowered {
             sites,
             caches,
             returns_into_ops: HashMap::default(),
+            loop_triggers: Vec::new(),
+            profile: Profile::default(),
         };
         // SAFETY: the memory has room for the code, and for the constants before it.
         unsafe {
@@ -83,10 +90,33 @@ impl Lowered {
         self.at(self.starts[node])
     }
 
+    /// The instructions of a node, which may be none.
+    pub fn instructions_of(&self, node: usize) -> Range<*mut Instruction> {
+        let count = (self.memory.len() - self.first_instruction) as u32;
+        let next = self.starts.get(node + 1).copied().unwrap_or(count);
+        let end = next - u32::from(self.loop_triggers.binary_search(&(next - 1)).is_ok());
+        self.at(self.starts[node])..self.at(end)
+    }
+
+    fn index_of(&self, pc: *const Instruction) -> u32 {
+        ((pc as usize).wrapping_sub(self.at(0) as usize) / size_of::<Instruction>()) as u32
+    }
+
     /// The node that an instruction belongs to; the first for the instructions before it.
     pub fn node_at(&self, pc: *const Instruction) -> usize {
-        let index = (pc as usize).wrapping_sub(self.at(0) as usize) / size_of::<Instruction>();
-        self.starts.partition_point(|&start| start as usize <= index).saturating_sub(1)
+        let index = self.index_of(pc);
+        self.starts.partition_point(|&start| start <= index).saturating_sub(1)
+    }
+
+    /// The node at which the loop after a `Warm` instruction starts; `None` for the routine's entry.
+    pub fn loop_of_trigger(&self, trigger: *const Instruction) -> Option<usize> {
+        let index = self.index_of(trigger);
+        self.loop_triggers.binary_search(&index).ok()?;
+        Some(self.starts.partition_point(|&start| start <= index))
+    }
+
+    pub fn has_cache(&self, pc: *const Instruction) -> bool {
+        self.caches.binary_search_by_key(&self.index_of(pc), |&(index, _)| index).is_ok()
     }
 
     /// The instruction of the file form that `pc` came from.
@@ -128,9 +158,9 @@ impl Lowered {
     }
 
     fn clear_inline_caches(&self) {
-        for &index in &self.caches {
+        for &(index, words) in &self.caches {
             // SAFETY: the index is that of an instruction that is followed by its cache.
-            unsafe { self.at(index + 1).write_bytes(0, (*self.at(index)).code.cache_words()) };
+            unsafe { self.at(index + 1).write_bytes(0, words) };
         }
     }
 

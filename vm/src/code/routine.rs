@@ -36,7 +36,7 @@ pub(crate) struct Routine {
     pub latest_scope: Option<Scope>,
     pub pad: Option<Gc<Pad>>,
     /// Whether its subs have captured scopes that their `:outer` chain does not describe.
-    pub(super) is_irregular: bool,
+    pub is_irregular: bool,
     /// The copy that such subs run.
     pub(super) irregular_twin: Option<Gc<Routine>>,
     /// The closed calls to it: each caller, and the index of the site. `None` once its Sub changed.
@@ -45,13 +45,15 @@ pub(crate) struct Routine {
     lowered: Option<Box<Lowered>>,
     shows_exceptions: OnceCell<bool>,
     has_filled_caches: bool,
+    /// Whether native code assumes that its own Sub runs it.
+    pub is_in_native_code: bool,
 }
 
 // SAFETY: `entry` points into `lowered`.
 unsafe impl Send for Routine {}
 
 impl_trace!(Routine { unit, own_sub, namespace, hll, outer, latest_scope, pad, irregular_twin, closed_callers, lowered } ignoring {
-    entry_signature, frame_size, entry, register_count, scope_slot, id, is_outer, is_irregular, interface, shows_exceptions, has_filled_caches
+    entry_signature, frame_size, entry, register_count, scope_slot, id, is_outer, is_irregular, interface, shows_exceptions, has_filled_caches, is_in_native_code
 });
 
 impl Routine {
@@ -78,6 +80,7 @@ impl Routine {
             lowered: None,
             shows_exceptions: OnceCell::new(),
             has_filled_caches: false,
+            is_in_native_code: false,
         }
     }
 
@@ -237,8 +240,8 @@ impl Vm {
             );
             *closed = Instruction { types: closed.types, ..bound };
         }
-        if self[routine].lowered.is_some() {
-            self.invalidate_caches();
+        if self[routine].is_in_native_code {
+            self.discard_native_code();
         }
     }
 

@@ -12,7 +12,7 @@ impl Body {
     pub(super) fn assign_slots(&mut self, optimize: bool) {
         let flow = Flow::new(self);
         let live_at_entry: Vec<Var> = if optimize {
-            flow.live_before(self, 0).ones().map(|var| Var(var as u32)).collect()
+            flow.live_at_entry(self)
         } else {
             self.inputs.iter().filter_map(|input| input.var()).collect()
         };

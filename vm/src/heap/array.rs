@@ -181,11 +181,15 @@ impl<E: Element> Array<E> {
         self.set(vm, len, item)
     }
 
+    /// Makes room for more elements.
+    pub fn grow(self, vm: &mut Vm) -> Result<()> {
+        self.reallocate(vm, 0, (self.len() + 1).max((self.len() * 2).clamp(5, Self::MAX_LEN)))
+    }
+
     #[inline(always)]
     pub fn push(self, vm: &mut Vm, item: E) -> Result<()> {
-        let len = self.len();
-        if len == self.capacity() {
-            self.reallocate(vm, 0, (len + 1).max((len * 2).clamp(5, Self::MAX_LEN)))?;
+        if self.len() == self.capacity() {
+            self.grow(vm)?;
         }
         self.push_if_room(vm, item);
         Ok(())

@@ -397,13 +397,13 @@ impl Vm {
                     }
 
                     Code::EnterScope => {
-                        vm.stack.top = Frame { window, pc: pc.sub(1) };
+                        vm.stack.top = Frame { window, pc: pc.sub((*pc).b as usize) };
                         slot!(Scope, a) = vm.enter_scope(window.sub(2).cast::<Sub>().read());
                         pc = pc.add(1);
                         poll!();
                     }
                     Code::InheritScope => {
-                        vm.stack.top = Frame { window, pc: pc.sub(1) };
+                        vm.stack.top = Frame { window, pc: pc.sub((*pc).b as usize) };
                         slot!(Option<Scope>, a) =
                             vm.outer_scope(window.sub(2).cast::<Sub>().read());
                         next!()
@@ -517,6 +517,22 @@ impl Vm {
                         vm.counters.argument_copies += (*pc).c as u64;
                         next!()
                     }
+
+                    Code::Observe => {
+                        save!();
+                        vm.observe();
+                    }
+                    Code::Warm => {
+                        (*pc.cast_mut()).a -= 1;
+                        if (*pc).a < 0 {
+                            save!();
+                            if vm.warm_up(pc.cast_mut()) {
+                                continue;
+                            }
+                        }
+                        next!()
+                    }
+                    Code::Native => transfer!(vm.enter_native_code()),
 
                     Code::Door => {
                         save!();

@@ -1,0 +1,99 @@
+//! Leaving native code: writes the frames of one native function out as the interpreter keeps them.
+
+use crate::call::Frame;
+use crate::code::{Instruction, Routine};
+use crate::prelude::*;
+
+/// A guard may fail this many times before its region is compiled again.
+const FAILURES_TO_RETIRE: u32 = 20;
+
+/// Where an exit finds a value.
+#[derive(Clone, Copy)]
+pub(super) enum Saved {
+    /// Among the words that the exit's code stored.
+    Spilled(u32),
+    Constant(u64),
+    /// One of the exit's `objects`.
+    Object(u32),
+}
+
+/// An object that native code had no need to allocate.
+pub(super) enum SavedObject {
+    Boxed(Type, Saved),
+    Array(Vec<Saved>),
+}
+
+/// What happens after an exit.
+#[derive(Clone, Copy)]
+pub(super) enum Resumption {
+    /// The innermost frame carries on at this instruction.
+    At(*const Instruction),
+    /// The same, because a guess about this node has failed.
+    Retry { pc: *const Instruction, routine: Gc<Routine>, node: usize },
+    /// A callee or an op has already said what happens next.
+    Decided,
+}
+
+pub(super) struct Exit {
+    pub region: u64,
+    /// Inner ones first.
+    pub objects: Vec<SavedObject>,
+    /// Each slot to write, counted from the function's window.
+    pub writes: Vec<(i32, Saved)>,
+    /// The innermost frame's window, and how many frames are below it in this function.
+    pub window: u32,
+    pub depth: u32,
+    pub resumption: Resumption,
+    pub failures: u32,
+}
+
+/// # Safety
+/// Called by the code that was compiled with `exit`, with its window, fuel and stored words.
+pub(super) unsafe extern "C" fn take_exit(
+    vm: &mut Vm,
+    exit: &mut Exit,
+    window: *mut u64,
+    fuel: isize,
+    spilled: *const u64,
+) {
+    let mut objects: Vec<Pmc> = Vec::with_capacity(exit.objects.len());
+    // SAFETY: translation recorded where each value is, and its type.
+    unsafe {
+        let bits = |saved: Saved, objects: &[Pmc]| match saved {
+            Saved::Spilled(index) => spilled.add(index as usize).read(),
+            Saved::Constant(bits) => bits,
+            Saved::Object(index) => objects[index as usize].address() as u64,
+        };
+        for object in &exit.objects {
+            objects.push(match object {
+                SavedObject::Boxed(ty, saved) => {
+                    Value::from_bits(*ty, bits(*saved, &objects)).to_core_pmc(vm)
+                }
+                SavedObject::Array(items) => {
+                    let items: Vec<Pmc> = items
+                        .iter()
+                        .map(|&item| std::mem::transmute::<u64, Pmc>(bits(item, &objects)))
+                        .collect();
+                    // Only an array too long to allocate fails, and these are short.
+                    Array::from_slice(vm, Kind::ResizablePMCArray, &items).unwrap_or_default()
+                }
+            });
+        }
+        for &(slot, saved) in &exit.writes {
+            window.offset(slot as isize).write(bits(saved, &objects));
+        }
+    }
+    let (Resumption::At(pc) | Resumption::Retry { pc, .. }) = exit.resumption else { return };
+    vm.stack.top = Frame { window: window.wrapping_add(exit.window as usize), pc };
+    let depth = vm.jit.fuel_depth - fuel + exit.depth as isize;
+    vm.stack.fuel = vm.stack.fuel_depth - depth;
+
+    if let Resumption::Retry { routine, node, .. } = exit.resumption {
+        exit.failures += 1;
+        if exit.failures == FAILURES_TO_RETIRE {
+            vm[routine].lowered_mut().note_failure(node);
+            let region = vm.jit.regions.iter().position(|region| region.serial == exit.region);
+            region.into_iter().for_each(|index| vm.retire(index));
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! Native code: when to compile, and how the interpreter enters it.
+//!
+//! A hot sub or loop becomes a **region**: an entry function, and the functions that it calls
+//! directly. Native frames have the interpreter's layout but keep their values in machine registers.
+//! Whatever native code cannot do, it leaves to the interpreter through an [`exit::Exit`]: each native
+//! frame writes out its interpreter frames and returns.
+
+mod backend;
+mod exit;
+mod profile;
+mod runtime;
+mod translate;
+
+pub(crate) use profile::Profile;
+
+use crate::code::{Code, Instruction, Routine};
+use crate::heap::Cell;
+use crate::prelude::*;
+use backend::{Compiler, MachineCode};
+use exit::Exit;
+
+/// With more machine code than this, all of it is thrown away, and what is still hot comes back.
+const MOST_CODE_BYTES: usize = 32 << 20;
+/// An entry that has been compiled this many times stays interpreted.
+const MOST_COMPILATIONS: u8 = 12;
+/// With a lower threshold the program waits for the compiler, so that tests are repeatable.
+const LOWEST_BACKGROUND_THRESHOLD: u32 = 100;
+/// How many turns pass between looks at whether the compiler has finished.
+const POLL_INTERVAL: i32 = 200;
+/// Native code leaves this much machine stack for the Rust functions that it calls.
+const STACK_MARGIN: usize = 192 << 10;
+/// No function has more frames inlined than this, so one check of the fuel covers them all.
+const DEEPEST_INLINING: usize = 6;
+
+/// Runs the frame at a window, given its fuel. Gives the instruction at which that frame carries on,
+/// or null if `stack.top` and `pending` say what happens next.
+type EntryFunction = unsafe extern "C" fn(*mut u64, isize) -> *const Instruction;
+
+/// What a region's machine code points into.
+#[derive(Default)]
+struct Tables {
+    #[allow(clippy::vec_box, reason = "machine code points into the boxes")]
+    exits: Vec<Box<Exit>>,
+    /// The return addresses of calls that a nested interpreter loop runs.
+    #[allow(clippy::vec_box, reason = "machine code points into the boxes")]
+    returns: Vec<Box<[Instruction; 3]>>,
+    cells: Vec<Cell>,
+}
+
+struct Region {
+    serial: u64,
+    routine: Gc<Routine>,
+    /// The instruction that counts toward this region, and then enters it.
+    trigger: *mut Instruction,
+    tables: Tables,
+    /// `None` while it is being compiled.
+    code: Option<MachineCode>,
+    /// How many calls of it are on the machine stack.
+    active: usize,
+    is_retired: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Jit {
+    #[allow(clippy::vec_box, reason = "instructions point into the boxes")]
+    regions: Vec<Box<Region>>,
+    regions_made: u64,
+    compiler: Option<Compiler>,
+    /// The address of the VM that the code was compiled for.
+    vm_address: usize,
+    /// A native frame whose window is at or below this address must exit when control reaches it.
+    exit_mark: usize,
+    /// What `stack.fuel_depth` was when the running native code was entered.
+    fuel_depth: isize,
+}
+
+// SAFETY: the pointers are into code and tables of the VM that owns this.
+unsafe impl Send for Jit {}
+
+impl Trace for Jit {
+    fn trace(&self, tracer: &mut Tracer) {
+        for region in &self.regions {
+            region.routine.trace(tracer);
+            region.tables.cells.trace(tracer);
+        }
+    }
+}
+
+impl Vm {
+    #[inline(always)]
+    pub(crate) fn may_compile(&self) -> bool {
+        self.options.jit_threshold.is_some() && self.options.optimize
+    }
+
+    /// Makes every native frame exit when control reaches it.
+    pub(crate) fn leave_native_code(&mut self) {
+        self.jit.exit_mark = usize::MAX;
+    }
+
+    /// Makes the frame at `window`, if it is native, exit when control reaches it.
+    #[inline]
+    pub(crate) fn leave_native_code_at(&mut self, window: *mut u64) {
+        self.jit.exit_mark = self.jit.exit_mark.max(window as usize);
+    }
+
+    pub(crate) fn discard_native_code(&mut self) {
+        if !self.jit.regions.is_empty() {
+            (0..self.jit.regions.len()).for_each(|index| self.retire(index));
+            self.free_retired_regions();
+            self.leave_native_code();
+        }
+    }
+
+    /// Sends a region's entry back to counting.
+    fn retire(&mut self, index: usize) {
+        let region = &mut self.jit.regions[index];
+        if !std::mem::replace(&mut region.is_retired, true) {
+            // SAFETY: the region keeps its routine alive, and no reference to the trigger is held.
+            let trigger = unsafe { &mut *region.trigger };
+            let threshold = self.options.jit_threshold.unwrap_or(0) / 4;
+            let wait =
+                (u64::from(threshold) << trigger.types.min(MOST_COMPILATIONS)).min(i32::MAX as u64);
+            *trigger = Instruction {
+                types: trigger.types,
+                ..Instruction::new(Code::Warm, wait as i32, 0, 0)
+            };
+        }
+    }
+
+    fn free_retired_regions(&mut self) {
+        self.jit.regions.retain(|region| !region.is_retired || region.active > 0);
+    }
+
+    /// The count of the `Warm` instruction at `trigger`, in the running frame, has run out.
+    /// Says whether that instruction has become the entry to native code.
+    ///
+    /// # Safety
+    /// `trigger` is such an instruction, and no reference to it is held.
+    #[cold]
+    pub(crate) unsafe fn warm_up(&mut self, trigger: *mut Instruction) -> bool {
+        let Some(routine) = self.stack.top.routine() else { return false };
+        let is_eager = self.options.jit_threshold == Some(0);
+        let node = self[routine].lowered().loop_of_trigger(trigger);
+        if node.is_none() {
+            self.stack.top.pc = self[routine].binding_pc();
+        }
+        // SAFETY: the caller's promise.
+        unsafe {
+            let wait = move |count: i32| trigger.write(Instruction { a: count, ..trigger.read() });
+            if self.jit.regions.iter().any(|region| region.trigger == trigger && !region.is_retired)
+            {
+                wait(POLL_INTERVAL);
+            } else if !is_eager && self[routine].lowered_mut().observe_again() {
+                wait((self.options.jit_threshold.unwrap_or(0) / 4).min(i32::MAX as u32) as i32);
+            } else if (*trigger).types < MOST_COMPILATIONS
+                && self.start_region(routine, node, trigger)
+            {
+                (*trigger).types += 1;
+                wait(POLL_INTERVAL);
+            } else {
+                wait(i32::MAX);
+            }
+            self.install_finished_regions();
+            (*trigger).code == Code::Native
+        }
+    }
+
+    fn start_region(
+        &mut self,
+        routine: Gc<Routine>,
+        node: Option<usize>,
+        trigger: *mut Instruction,
+    ) -> bool {
+        let code_bytes: usize =
+            self.jit.regions.iter().flat_map(|region| &region.code).map(MachineCode::size).sum();
+        if code_bytes > MOST_CODE_BYTES || self.jit.vm_address != std::ptr::from_ref(self) as usize
+        {
+            self.discard_native_code();
+            self.jit.vm_address = std::ptr::from_ref(self) as usize;
+        }
+        let Some((functions, tables)) =
+            translate::region(self, routine, node, self.jit.regions_made + 1)
+        else {
+            return false;
+        };
+        self.jit.regions_made += 1;
+        let serial = self.jit.regions_made;
+        let region =
+            Region { serial, routine, trigger, tables, code: None, active: 0, is_retired: false };
+        self.jit.regions.push(Box::new(region));
+        let in_background = self.options.jit_threshold >= Some(LOWEST_BACKGROUND_THRESHOLD);
+        self.jit
+            .compiler
+            .get_or_insert_with(|| Compiler::new(in_background))
+            .start(serial, functions);
+        true
+    }
+
+    fn install_finished_regions(&mut self) {
+        while let Some((serial, code)) = self.jit.compiler.as_mut().and_then(Compiler::finished) {
+            let Some(region) = self.jit.regions.iter_mut().find(|region| region.serial == serial)
+            else {
+                continue;
+            };
+            // SAFETY: the region keeps its routine alive, and no reference to the trigger is held.
+            let trigger = unsafe { &mut *region.trigger };
+            region.code = code;
+            if region.code.is_none() {
+                trigger.a = i32::MAX;
+            } else if !region.is_retired {
+                let entry = Instruction::with_wide(
+                    Code::Native,
+                    0,
+                    std::ptr::from_mut(&mut **region) as u64,
+                );
+                *trigger = Instruction { types: trigger.types, ..entry };
+                self.counters.jit_subs += 1;
+            }
+        }
+    }
+
+    /// Runs the region of the `Native` instruction at `stack.top`, if it can be entered now.
+    /// Leaves `stack.top` at the next instruction to run.
+    ///
+    /// # Safety
+    /// The running frame is at such an instruction.
+    #[inline(never)]
+    pub(crate) unsafe fn enter_native_code(&mut self) -> Result<()> {
+        let frame = self.stack.top;
+        self.stack.top.pc = frame.pc.wrapping_add(1);
+        if self.jit.vm_address != std::ptr::from_ref(self) as usize {
+            self.discard_native_code();
+            return Ok(());
+        }
+        // SAFETY: the instruction points to its region, which is kept while it is active. Its code was
+        // compiled for this VM, and for a frame of this routine at this instruction.
+        unsafe {
+            let region = (*frame.pc).wide() as *mut Region;
+            let Some(code) = &(*region).code else { return Ok(()) };
+            let room = stacker::remaining_stack().unwrap_or(0).saturating_sub(STACK_MARGIN)
+                >> code.frame_bits;
+            let fuel = self.stack.fuel.min(room as isize);
+            // A captured frame's registers must all stay in its window.
+            if fuel <= 2 * DEEPEST_INLINING as isize || frame.is_captured() {
+                return Ok(());
+            }
+            let entry = code.entry();
+            let outer = (self.stack.fuel_depth, self.jit.fuel_depth);
+            let fuel_depth = self.stack.depth() as isize + fuel;
+            self.stack.set_fuel_depth(fuel_depth);
+            self.jit.fuel_depth = fuel_depth;
+            self.jit.exit_mark = self.jit.exit_mark.min(frame.window as usize - 1);
+            (*region).active += 1;
+
+            let next = entry(std::hint::black_box(frame.window), fuel);
+            // Native code changes the VM through its own pointer.
+            let vm = std::hint::black_box(self);
+
+            (*region).active -= 1;
+            if !next.is_null() {
+                vm.stack.top = crate::call::Frame { window: frame.window, pc: next };
+                vm.stack.fuel = vm.stack.fuel_depth - (fuel_depth - fuel);
+            }
+            if vm.stack.fuel_depth == fuel_depth {
+                vm.stack.set_fuel_depth(outer.0);
+            }
+            vm.jit.fuel_depth = outer.1;
+            if (*region).is_retired {
+                vm.free_retired_regions();
+            }
+            if matches!(vm.pending, crate::error::Pending::Nothing) {
+                Ok(())
+            } else {
+                Err(Unwind::PENDING)
+            }
+        }
+    }
+}
