@@ -1,27 +1,10 @@
 //! What a host controls: the standard streams, and the reach of its programs.
 
+mod support;
+
 use conure::{Access, Error, Options, Program, Vm};
 use std::io::{self, Write};
-use std::sync::{Arc, Mutex};
-
-#[derive(Clone, Default)]
-struct Capture(Arc<Mutex<Vec<u8>>>);
-
-impl Capture {
-    fn text(&self) -> String {
-        String::from_utf8(self.0.lock().unwrap().clone()).unwrap()
-    }
-}
-
-impl Write for Capture {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
+use support::captured;
 
 struct Failing(io::ErrorKind);
 
@@ -40,14 +23,6 @@ fn run(vm: &mut Vm, statements: &str) -> Result<(), Error> {
     let source = format!(".sub main :main\n{}\n.end\n", statements.replace(" ; ", "\n"));
     let module = vm.assemble(Program::new("test.pir", source))?;
     vm.run(&module, &["test.pir"])
-}
-
-/// A VM whose standard output and error both go to the capture.
-fn captured(options: Options) -> (Vm, Capture) {
-    let (mut vm, capture) = (Vm::new(options), Capture::default());
-    vm.redirect_stdout(Box::new(capture.clone()));
-    vm.redirect_stderr(Box::new(capture.clone()));
-    (vm, capture)
 }
 
 fn sandboxed() -> Options {
