@@ -1,5 +1,5 @@
 //! Conure: a register VM for PIR whose calls cost almost nothing.
-#![allow(dead_code, unused_imports, unused_macros)]
+#![cfg_attr(not(feature = "jit"), allow(dead_code, unused_imports))]
 
 mod call;
 mod code;
@@ -14,7 +14,6 @@ mod jit;
 mod load;
 mod ops;
 mod outside;
-mod pending;
 mod pmc;
 mod string;
 mod types;

@@ -115,8 +115,8 @@ impl Vm {
                         return self.resume_coroutine(sub, home, place, None);
                     }
                     Some(_) => {}
-                    // SAFETY: the caller's promise.
                     None => {
+                        // SAFETY: the caller's promise.
                         return unsafe { self.enter_from_site(sub, routine, site, first, link) };
                     }
                 }

@@ -90,6 +90,7 @@ impl CallSite {
 
     /// Whether `note_callee` would learn nothing from this routine.
     #[inline(always)]
+    #[allow(clippy::manual_contains, reason = "`contains` is slower on so few")]
     pub fn has_noted(&self, routine: Gc<Routine>) -> bool {
         self.callees.iter().any(|&noted| noted == routine) || self.callees.is_full()
     }

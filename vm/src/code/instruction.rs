@@ -235,10 +235,10 @@ impl Instruction {
     #[inline(always)]
     pub fn origin(&self) -> *const Instruction {
         let this = std::ptr::from_ref(self);
-        // SAFETY: a detached `Results` is the first of three words.
         if self.types & Instruction::DETACHED == 0 {
             this
         } else {
+            // SAFETY: a detached `Results` is the first of three words.
             unsafe { (*this.add(2)).wide() as *const Instruction }
         }
     }

@@ -21,6 +21,6 @@ pub(crate) use flow::Flow;
 pub(crate) use instruction::{CAPTURED, Code, DOOR, Instruction};
 pub(crate) use lowered::Lowered;
 pub(crate) use routine::Routine;
-pub(crate) use scope::{Lexical, Pad, Scope};
-pub(crate) use sub::{Sub, SubExtras};
+pub(crate) use scope::{Pad, Scope};
+pub(crate) use sub::Sub;
 pub(crate) use unit::Unit;

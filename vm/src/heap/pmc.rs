@@ -21,7 +21,6 @@ pub(crate) struct Shape(pub u32);
 impl Shape {
     const READ_ONLY: u32 = 1 << 31;
     pub const NULL: Shape = Shape::built_in(Kind::Null, Layout::Empty);
-    pub const FORWARDED: Shape = Shape::built_in(Kind::Null, Layout::Forward);
     pub const INTEGER: Shape = Shape::built_in(Kind::Integer, Layout::Int);
     pub const FLOAT: Shape = Shape::built_in(Kind::Float, Layout::Num);
     pub const STRING: Shape = Shape::built_in(Kind::String, Layout::Str);
@@ -80,8 +79,8 @@ impl Pmc {
     #[inline(always)]
     pub(super) fn body(self) -> Option<Cell> {
         let cell = self.0?;
-        // SAFETY: a forwarding cell's first word is the body.
         Some(if cell.header().layout == Layout::Forward {
+            // SAFETY: a forwarding cell's first word is the body.
             unsafe { cell.word::<Cell>(1).read() }
         } else {
             cell
@@ -101,7 +100,7 @@ impl Pmc {
         })
     }
 
-    /// The shape as guards see it: `FORWARDED` says nothing about the body.
+    /// The shape as guards see it: a forwarding cell's says nothing about the body.
     #[inline(always)]
     pub fn guard_shape(self) -> Shape {
         self.0.map_or(Shape::NULL, |cell| Shape(cell.header().shape))

@@ -18,10 +18,6 @@ impl Record {
         Record(heap.allocate_zeroed(Record::header(references), (1 + words.max(references)) * 8))
     }
 
-    pub fn cell(self) -> Cell {
-        self.0
-    }
-
     /// # Safety
     /// Word `index` exists and holds a `T`, which is one word long.
     #[inline(always)]

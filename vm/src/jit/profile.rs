@@ -103,8 +103,8 @@ impl Vm {
         let inputs = body.inputs(&body.nodes[index]);
         let pmc = |input: Input| match input {
             Input::Const(Value::Pmc(pmc)) => Some(pmc),
-            // SAFETY: a node's inputs are live in their slots just before it runs.
             Input::Var(var) if body.type_of(input) == Type::Pmc => {
+                // SAFETY: a node's inputs are live in their slots just before it runs.
                 Some(unsafe { frame.window.add(body.slot(var) as usize).cast::<Pmc>().read() })
             }
             _ => None,

@@ -105,17 +105,10 @@ macro_rules! rust_type {
     (Key) => {
         Value
     };
-    (Branch) => {
-        bool
-    };
-    (Signature) => {
-        ()
-    };
     ($same:ident) => {
         $same
     };
 }
-pub(crate) use rust_type;
 
 macro_rules! read {
     ($operands:ident, Any) => {
@@ -164,13 +157,10 @@ macro_rules! wrapper {
     ($family:ident $id:ident $($row:tt)*) => {{
         #[allow(unused_mut, unused_variables, unused_unsafe, reason = "some ops have no operands")]
         unsafe extern "C-unwind" fn wrapper(vm: &mut Vm, window: *mut u64, instruction: *const Instruction) -> Flow {
-            use crate::pending::ops::$id;
-            {
-                use super::$family::*;
-                let mut operands = Operands { window, instruction, next: 0 };
-                // SAFETY: the caller passes an instruction of this op, with its frame's window.
-                unsafe { perform!(vm, operands, $id $($row)*) }.unwrap_or(Flow::Unwind)
-            }
+            use super::$family::$id;
+            let mut operands = Operands { window, instruction, next: 0 };
+            // SAFETY: the caller passes an instruction of this op, with its frame's window.
+            unsafe { perform!(vm, operands, $id $($row)*) }.unwrap_or(Flow::Unwind)
         }
         wrapper
     }};

@@ -23,4 +23,4 @@ pub(crate) mod pmcs;
 pub(crate) mod strings;
 pub(crate) mod system;
 
-pub(crate) use dispatch::{Flow, Label, OpFunction, function_of, rust_type};
+pub(crate) use dispatch::{Flow, Label, function_of};

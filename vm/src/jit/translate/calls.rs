@@ -142,8 +142,8 @@ impl Translator<'_> {
         let site = self.site().1;
         let sketch = self.spread_arguments(call, false)?;
         let constant = match self.input(0) {
-            // SAFETY: the constant is a PMC, which the routine's unit or the region keeps alive.
             Val::Const(bits) if self.input_type(0) == Type::Pmc => {
+                // SAFETY: the constant is a PMC, which the routine's unit or the region keeps alive.
                 Some(unsafe { std::mem::transmute::<u64, Pmc>(bits) })
             }
             _ => None,
