@@ -830,6 +830,8 @@ macro_rules! for_each_op { ($expand:ident) => { $expand! {
     introspection {
         /// The ParrotInterpreter.
         getinterp = getinterp() -> Pmc;
+        /// Runs this sub's code from a label until `end`, with fresh registers and the same globals.
+        runinterp = runinterp(interpreter: Pmc, start: Label);
         /// A fact about the VM or the current frame, chosen from `interpinfo.pasm`.
         interpinfo = interpinfo(what: Int) -> Any;
         /// A Hash of the annotations in force here.

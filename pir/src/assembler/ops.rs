@@ -20,7 +20,7 @@ pub(super) enum Argument {
 /// What Parrot has ops for and Conure does not.
 fn unsupported_feature(mnemonic: &str) -> Option<&'static str> {
     Some(match mnemonic {
-        "schedule" | "schedule_local" | "receive" | "wait" | "pass" | "terminate" | "runinterp"
+        "schedule" | "schedule_local" | "receive" | "wait" | "pass" | "terminate"
         | "enable_preemption" | "disable_preemption" => "threads",
         "addhandler" | "check_events__" => "events",
         "dlfunc" | "dlvar" | "new_callback" => "calls to C libraries",

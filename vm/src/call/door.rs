@@ -158,6 +158,19 @@ impl Vm {
         Ok(self.delivered.positional.first().copied())
     }
 
+    /// Runs the running sub from a label, in a frame whose registers are fresh but for its lexicals.
+    pub(crate) fn call_label(&mut self, start: *const Instruction) -> Result<()> {
+        let (Some(sub), scope) = (self.stack.top.sub(), self.stack.top.scope(self)) else {
+            return Ok(());
+        };
+        self.through_door(|vm, place| {
+            vm.push_frame(place, sub, start)?;
+            // SAFETY: `push_frame` found room for the routine's frame.
+            unsafe { vm[sub.routine()].reset_registers(place.window, scope) };
+            Ok(())
+        })
+    }
+
     /// Calls a method by name; `arguments` excludes the invocant.
     pub(crate) fn call_method(
         &mut self,

@@ -114,6 +114,20 @@ impl Routine {
         *self.shows_exceptions.get_or_init(|| self.lowered().body.shows_exceptions())
     }
 
+    /// Makes every register zero or null, and gives the frame this scope.
+    ///
+    /// # Safety
+    /// `registers` are those of a frame of this routine.
+    pub unsafe fn reset_registers(&self, registers: *mut u64, scope: Option<Scope>) {
+        // SAFETY: the caller's promise; zero bits are valid for every type.
+        unsafe {
+            registers.write_bytes(0, self.register_count as usize);
+            if let Some(slot) = self.scope_slot {
+                registers.add(slot as usize).cast::<Option<Scope>>().write(scope);
+            }
+        }
+    }
+
     /// The innermost lexicals that a frame of this routine at `pc` can see.
     ///
     /// # Safety

@@ -1,5 +1,6 @@
 //! The `introspection` family of ops.
 
+use super::Label;
 use super::system::sysinfo;
 use crate::call::{Role, Switches};
 use crate::constants::{InterpreterGlobal, InterpreterInfo, SystemFact};
@@ -30,6 +31,14 @@ const FAST_CORE: i64 = 1;
 
 pub(crate) fn getinterp(vm: &mut Vm) -> Pmc {
     vm.interpreter_pmc()
+}
+
+pub(crate) fn runinterp(vm: &mut Vm, interpreter: Pmc, start: Label) -> Result<()> {
+    if interpreter.kind() != Kind::ParrotInterpreter {
+        raise!(vm, ErrorKind::InvalidOperation, "runinterp needs a ParrotInterpreter");
+    }
+    let start = vm.label_target(start.0)?;
+    vm.call_label(start)
 }
 
 pub(crate) fn interpinfo(vm: &mut Vm, what: i64, want: Type) -> Result<Value> {

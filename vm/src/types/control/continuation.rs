@@ -2,9 +2,8 @@
 
 use super::{CallContext, ExceptionHandler};
 use crate::call::{Resume, View};
-use crate::pmc::{Access, Invocation};
+use crate::pmc::Invocation;
 use crate::prelude::*;
-use crate::types::containers::{body_of, unsupported};
 
 pub(crate) struct Continuation {
     pub target: Option<Resume>,
@@ -122,15 +121,6 @@ impl PmcType for ContinuationType {
 
     fn clone_pmc(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
         self.instantiate(vm, this.kind(), Some(this.into()))
-    }
-
-    fn set_native(&self, vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {
-        let Value::Pmc(other) = value else {
-            return unsupported(vm, this, Access::SetNative(value.ty()));
-        };
-        let body = body_of::<Continuation>(vm, this)?;
-        vm[body].target = target(vm, other);
-        Ok(())
     }
 
     fn get_attribute(&self, vm: &mut Vm, this: Pmc, _: Pmc, name: Str) -> Result<Pmc> {
