@@ -32,6 +32,11 @@ impl Vm {
                     let message = self.str(&message);
                     let exception =
                         Exception::create(self, Severity::Error as i64, kind as i64, message);
+                    // An HLL's class may run PIR, which cannot be done at the recursion limit.
+                    let exception = match kind {
+                        ErrorKind::InternalPanic => exception,
+                        _ => Exception::for_hll(self, exception).unwrap_or(exception),
+                    };
                     self.throw(Throw { exception, is_resumable: false, is_rethrow: false })
                 }
                 Pending::Throw(throw) => self.throw(throw),

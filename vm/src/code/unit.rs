@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 pub(crate) struct Unit {
     pub module: Arc<Verified>,
-    /// The Sub PMC of each sub of the module.
+    /// The PMC of each sub of the module: a Sub, a Coroutine, or an instance of a subclass.
     pub subs: Vec<Pmc>,
     /// Each is made when it is first needed.
     constants: Vec<Option<Value>>,
@@ -44,14 +44,42 @@ impl Vm {
         let compiler = self.stack.top.sub();
         for (routine, definition) in routines.into_iter().zip(&module.subs) {
             let Routine { id, own_sub, .. } = self[routine];
-            (self[routine].namespace, self[routine].hll) = self.install_sub(unit, id, own_sub)?;
+            let mut sub = own_sub;
+            if definition.instance_of.is_some() || self.has_hll_maps {
+                sub = self.as_declared_class(unit, definition, own_sub)?;
+                self[unit].subs[id.0 as usize] = sub;
+            }
+            (self[routine].namespace, self[routine].hll) = self.install_sub(unit, id, sub)?;
             if let (true, Some(sub), Some(compiler)) =
-                (definition.flags.outer_is_compiler, own_sub.as_sub(), compiler)
+                (definition.flags.outer_is_compiler, self.built_in_instance(sub).as_sub(), compiler)
             {
                 self.set_outer_sub(sub, compiler.pmc());
             }
         }
         Ok(unit)
+    }
+
+    /// A sub as an instance of the class that `:instanceof` or its HLL asks for, if that exists yet.
+    fn as_declared_class(
+        &mut self,
+        unit: Gc<Unit>,
+        definition: &conure_pbc::Sub,
+        sub: Pmc,
+    ) -> Result<Pmc> {
+        let hll = self.constant(unit, definition.hll)?.to_str(self)?;
+        let hll = self.hll_namespace(hll)?;
+        let class = match definition.instance_of {
+            Some(name) => {
+                let name = self.constant(unit, name)?;
+                let class = self.find_class_in(hll, name)?;
+                class.map(|class| self.resolve_class(self[class].pmc.into())).transpose()?
+            }
+            None => self.type_in_hll(hll, sub.kind()),
+        };
+        let Some(class) = class else { return Ok(sub) };
+        let instance = self.without_roots(|vm| vm.instantiate_class(class, None))?;
+        self.assign(self.built_in_instance(instance), sub.into())?;
+        Ok(instance)
     }
 
     /// The value of a constant of a linked module.

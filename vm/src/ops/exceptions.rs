@@ -38,6 +38,10 @@ pub(crate) fn throw(vm: &mut Vm, exception: Pmc) -> Result<()> {
     Err(vm.unwind(Pending::Throw(Throw { exception, is_resumable: true, is_rethrow: false })))
 }
 
+fn throw_new(vm: &mut Vm, exception: Pmc) -> Result<()> {
+    Exception::for_hll(vm, exception).and_then(|exception| throw(vm, exception))
+}
+
 pub(crate) fn throw_with(vm: &mut Vm, exception: Pmc, resume: Pmc) -> Result<()> {
     if let Some(data) = Exception::of(vm, exception) {
         vm[data].resume = resume;
@@ -59,7 +63,7 @@ pub(crate) fn die(vm: &mut Vm, message: Value) -> Result<()> {
         message.to_str(vm)?
     };
     let exception = Exception::create(vm, Severity::Error as i64, ErrorKind::Die as i64, message);
-    throw(vm, exception)
+    throw_new(vm, exception)
 }
 
 pub(crate) fn die_with(vm: &mut Vm, severity: i64, kind: i64) -> Result<()> {
@@ -67,14 +71,14 @@ pub(crate) fn die_with(vm: &mut Vm, severity: i64, kind: i64) -> Result<()> {
         return Err(vm.unwind(Pending::Exit(kind)));
     }
     let exception = Exception::create(vm, severity, kind, Str::NULL);
-    throw(vm, exception)
+    throw_new(vm, exception)
 }
 
 pub(crate) fn exit(vm: &mut Vm, status: i64) -> Result<()> {
     let (severity, kind) = (Severity::Exit as i64, ErrorKind::ControlExit as i64);
     let exit = Exception { severity, kind, exit_code: status, ..Exception::default() };
     let exception = vm.new_data(Kind::Exception, exit);
-    throw(vm, exception)
+    throw_new(vm, exception)
 }
 
 /// Catching has already left every nested interpreter loop, so there is nothing to do.

@@ -33,7 +33,11 @@ impl CallContext {
             View::Saved(home, _) => (Some(home), None),
             View::Finished(scope) => (None, Some(scope)),
         };
-        if let Some(known) = frame.and_then(|home| vm[home].context.non_null()) {
+        let known = frame.map(|home| vm[home].context);
+        // `copy` may have turned it into something else.
+        if let Some(known) =
+            known.filter(|it| it.data::<Self>().is_some_and(|it| vm[it].frame == frame))
+        {
             return known;
         }
         let context =

@@ -36,6 +36,18 @@ impl Exception {
         vm.new_data(Kind::Exception, Exception { message, kind, severity, ..Exception::default() })
     }
 
+    /// A new plain Exception, or a copy of it in the class that the current HLL uses instead.
+    #[inline]
+    pub fn for_hll(vm: &mut Vm, plain: Pmc) -> Result<Pmc> {
+        let Some(class) = vm.hll_type(Kind::Exception) else { return Ok(plain) };
+        let mapped = vm.instantiate_class(class, None)?;
+        let Some((from, to)) = Exception::of(vm, plain).zip(Exception::of(vm, mapped)) else {
+            return Ok(plain);
+        };
+        vm[to] = vm[from];
+        Ok(mapped)
+    }
+
     /// The body of an Exception, or of an instance of a subclass.
     #[inline]
     pub fn of(vm: &Vm, pmc: Pmc) -> Option<Gc<Exception>> {

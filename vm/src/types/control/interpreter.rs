@@ -16,7 +16,7 @@ impl Vm {
     /// What `getinterp` gives.
     pub(crate) fn interpreter_pmc(&mut self) -> Pmc {
         let interpreter = self.state::<Interpreter>();
-        if self[interpreter].pmc.is_null() {
+        if self[interpreter].pmc.kind() != Kind::ParrotInterpreter {
             self[interpreter].pmc = self.new_empty(Kind::ParrotInterpreter);
         }
         self[interpreter].pmc

@@ -34,6 +34,11 @@ impl Vm {
             return None;
         }
         let hll = self.current_hll();
+        self.type_in_hll(hll, kind)
+    }
+
+    /// What the HLL whose root namespace is `hll` uses in place of `kind`, if anything.
+    pub(crate) fn type_in_hll(&self, hll: Pmc, kind: Kind) -> Option<ClassRef> {
         let maps = &self[self.as_namespace(hll)?].type_maps;
         maps.iter().find(|&&(mapped, _)| mapped == kind).map(|&(_, class)| class)
     }
