@@ -5,6 +5,7 @@
 
 use super::{Frame, HEADER_SLOTS, Link, Place, Point, Resume};
 use crate::Error;
+use crate::code::Instruction;
 use crate::error::Pending;
 use crate::heap::Pins;
 use crate::prelude::*;
