@@ -12,6 +12,8 @@ pub enum Error {
     Exit(i64),
     /// A file could not be read, assembled or verified. The text is a whole report.
     Refused(String),
+    /// The host passed a stale handle, a malformed signature, a name that means nothing or the like.
+    Misuse(String),
 }
 
 impl std::fmt::Display for Error {
@@ -21,13 +23,22 @@ impl std::fmt::Display for Error {
                 formatter.write_str(message)?;
                 backtrace.iter().try_for_each(|line| write!(formatter, "\n{line}"))
             }
-            Error::Refused(report) => formatter.write_str(report),
+            Error::Refused(report) | Error::Misuse(report) => formatter.write_str(report),
             Error::Exit(status) => write!(formatter, "the program exited with status {status}"),
         }
     }
 }
 
 impl std::error::Error for Error {}
+
+impl Error {
+    /// What a host function returns to throw an exception that PIR can catch.
+    pub fn exception(message: impl Into<String>) -> Error {
+        Error::Exception { message: message.into(), backtrace: Vec::new() }
+    }
+}
+
+pub(crate) type HostResult<T> = std::result::Result<T, Error>;
 
 pub(crate) type Result<T> = std::result::Result<T, Unwind>;
 

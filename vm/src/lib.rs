@@ -1,4 +1,25 @@
 //! Conure: a register VM for PIR whose calls cost almost nothing.
+//!
+//! ```
+//! use conure::{Options, Program, Vm};
+//!
+//! let source = "
+//! .sub add
+//!     .param int a
+//!     .param int b
+//!     $I0 = a + b
+//!     .return ($I0)
+//! .end";
+//! let mut vm = Vm::new(Options::default());
+//! let module = vm.assemble(Program::new("add.pir", source))?;
+//! vm.load(&module)?;
+//! let add = vm.find_sub("add")?.typed::<(i64, i64), i64>(&mut vm)?;
+//! assert_eq!(add.call(&mut vm, (2, 3))?, 5);
+//! # Ok::<(), conure::Error>(())
+//! ```
+//!
+//! A [`Vm`] can move between threads, and many can load one [`Module`]. It starts in a sandbox: see
+//! [`Options::access`]. A [`Handle`] names one of its PMCs, and [`Vm::function`] lets PIR call Rust.
 #![cfg_attr(not(feature = "jit"), allow(dead_code, unused_imports))]
 
 mod call;
@@ -7,6 +28,7 @@ mod constants;
 mod error;
 mod freeze;
 mod heap;
+mod host;
 mod interpreter;
 mod io;
 #[cfg_attr(not(feature = "jit"), path = "no_jit.rs")]
@@ -20,8 +42,11 @@ mod types;
 mod value;
 mod vm;
 
-pub use conure_pbc::replace_file;
+pub use conure_pbc::{Type, replace_file};
 pub use error::Error;
+pub use host::{
+    Call, FromValue, FromValues, Handle, Signature, ToValue, ToValues, TypedSub, Value,
+};
 pub use load::{Format, Module, Program};
 pub use outside::Access;
 pub use vm::{Options, Vm};

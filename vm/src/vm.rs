@@ -35,7 +35,7 @@ pub struct Options {
     /// A folder laid out by `conure setup`. Its libraries are searched after the paths above, and
     /// the configuration hash points build scripts at its tools.
     pub prefix: Option<PathBuf>,
-    /// What programs may reach outside the VM; everything by default.
+    /// What programs may reach outside the VM; nothing by default.
     pub access: crate::Access,
 }
 
@@ -52,13 +52,15 @@ impl Default for Options {
             include_paths: Vec::new(),
             library_paths: Vec::new(),
             prefix: None,
-            access: crate::Access::ALL,
+            access: crate::Access::NONE,
         }
     }
 }
 
 /// A virtual machine, with its own heap, globals and classes.
 pub struct Vm {
+    /// First, so that it is dropped before anything that a running host function needs.
+    pub(crate) host: crate::host::Host,
     pub(crate) options: Options,
     pub(crate) heap: Heap,
     /// Why the current `Err(Unwind)` is travelling.
@@ -109,6 +111,7 @@ impl Vm {
     pub fn new(options: Options) -> Vm {
         let warnings = if options.warnings { !0 } else { 0 };
         Vm {
+            host: Default::default(),
             heap: Heap::new(options.gc_stress),
             pending: Pending::Nothing,
             has_hll_maps: false,
@@ -152,6 +155,7 @@ impl Vm {
 
     /// Every root but the windows.
     pub(crate) fn trace_roots(&self, tracer: &mut Tracer) {
+        self.host.trace(tracer);
         self.signatures.trace(tracer);
         self.doors.trace(tracer);
         self.jit.trace(tracer);

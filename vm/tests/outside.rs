@@ -25,15 +25,15 @@ fn run(vm: &mut Vm, statements: &str) -> Result<(), Error> {
     vm.run(&module, &["test.pir"])
 }
 
-fn sandboxed() -> Options {
+fn trusting() -> Options {
     let mut options = Options::default();
-    options.access = Access::NONE;
+    options.access = Access::ALL;
     options
 }
 
 #[test]
 fn output_and_errors_keep_their_order() {
-    let (mut vm, capture) = captured(Options::default());
+    let (mut vm, capture) = captured(trusting());
     run(&mut vm, "print 1 ; $P0 = getstderr ; print $P0, 2 ; print 3").unwrap();
     assert_eq!(capture.text(), "123");
 }
@@ -41,7 +41,7 @@ fn output_and_errors_keep_their_order() {
 #[test]
 fn output_is_written_on_every_way_out() {
     for ending in ["exit 3", "die 'stop'", "end", ".return ()"] {
-        let (mut vm, capture) = captured(Options::default());
+        let (mut vm, capture) = captured(trusting());
         let _ = run(&mut vm, &format!("print 'kept' ; {ending}"));
         assert_eq!(capture.text(), "kept", "{ending}");
     }
@@ -49,7 +49,7 @@ fn output_is_written_on_every_way_out() {
 
 #[test]
 fn input_comes_from_the_host() {
-    let (mut vm, capture) = captured(Options::default());
+    let (mut vm, capture) = captured(trusting());
     vm.redirect_stdin(Box::new(&b"one\ntwo"[..]));
     let program =
         "$P0 = getstdin ; $S0 = $P0.'readline'() ; $S1 = $P0.'readall'() ; print $S1 ; print $S0";
@@ -59,7 +59,7 @@ fn input_comes_from_the_host() {
 
 #[test]
 fn a_failed_write_is_an_error() {
-    let mut vm = Vm::new(Options::default());
+    let mut vm = Vm::new(trusting());
     vm.redirect_stdout(Box::new(Failing(io::ErrorKind::StorageFull)));
     let error = run(&mut vm, "print 'lost'").unwrap_err().to_string();
     assert!(error.starts_with("cannot write to standard output"), "{error}");
@@ -70,13 +70,13 @@ fn a_failed_write_is_an_error() {
 fn a_failed_write_to_a_forgotten_handle_is_an_error() {
     let program = "$P0 = new 'FileHandle' ; $P0.'open'('/dev/full', 'w') ; print $P0, 'lost' ; \
         null $P0 ; sweep 1";
-    let error = run(&mut Vm::new(Options::default()), program).unwrap_err().to_string();
+    let error = run(&mut Vm::new(trusting()), program).unwrap_err().to_string();
     assert!(error.starts_with("cannot write to '/dev/full': No space left"), "{error}");
 }
 
 #[test]
 fn a_closed_pipe_ends_the_program_past_its_handlers() {
-    let mut vm = Vm::new(Options::default());
+    let mut vm = Vm::new(trusting());
     vm.redirect_stdout(Box::new(Failing(io::ErrorKind::BrokenPipe)));
     let program = "push_eh caught ; again: say 'y' ; goto again ; caught: exit 9";
     assert_eq!(run(&mut vm, program), Err(Error::Exit(0)));
@@ -84,16 +84,15 @@ fn a_closed_pipe_ends_the_program_past_its_handlers() {
 
 #[test]
 fn a_closed_pipe_does_not_hide_how_the_program_ended() {
-    let mut vm = Vm::new(Options::default());
+    let mut vm = Vm::new(trusting());
     vm.redirect_stdout(Box::new(Failing(io::ErrorKind::BrokenPipe)));
     assert_eq!(run(&mut vm, "say 'y' ; exit 3"), Err(Error::Exit(3)));
 }
 
 #[test]
 fn each_vm_has_its_own_environment() {
-    run(&mut Vm::new(Options::default()), "$P0 = new 'Env' ; $P0['CONURE_TEST_OWN'] = 'a'")
-        .unwrap();
-    let (mut other, capture) = captured(Options::default());
+    run(&mut Vm::new(trusting()), "$P0 = new 'Env' ; $P0['CONURE_TEST_OWN'] = 'a'").unwrap();
+    let (mut other, capture) = captured(trusting());
     run(&mut other, "$P0 = new 'Env' ; $I0 = exists $P0['CONURE_TEST_OWN'] ; print $I0").unwrap();
     assert_eq!(capture.text(), "0");
 }
@@ -119,7 +118,7 @@ fn a_sandbox_refuses_each_way_outside() {
         ("the environment", "$P0 = new 'Env' ; $P0 = iter $P0"),
     ];
     for (what, attempt) in attempts {
-        let error = run(&mut Vm::new(sandboxed()), attempt).unwrap_err().to_string();
+        let error = run(&mut Vm::new(Options::default()), attempt).unwrap_err().to_string();
         assert!(error.starts_with(&format!("access to {what} is denied")), "{attempt}: {error}");
     }
 }
@@ -132,7 +131,7 @@ fn a_sandbox_loads_only_code_on_the_search_paths() {
     for file in ["library/inside.pir", "library/notes.txt", "outside.pir"] {
         std::fs::write(top.join(file), ".sub f :load\nprint 'loaded'\n.end\n").unwrap();
     }
-    let mut options = sandboxed();
+    let mut options = Options::default();
     options.library_paths = vec![library];
     let (mut vm, capture) = captured(options);
     let top = top.display();

@@ -219,6 +219,7 @@ impl SearchPaths {
         options.include_paths = folders(&self.include, "PARROT_INCLUDE");
         options.library_paths = folders(&self.library, "PARROT_LIBRARY");
         options.prefix = self.prefix.clone();
+        options.access = Access::ALL;
         options
     }
 }

@@ -143,6 +143,7 @@ fn copy_sources(parrot: &Path, folder: &Path) -> Result<Vec<PathBuf>, Error> {
 /// Each library has a VM to itself, because its `:immediate` subs run.
 fn assemble(prefix: &Path, source: &Path) -> Result<Vec<u8>, Error> {
     let mut options = Options::default();
+    options.access = conure::Access::ALL;
     options.prefix = Some(prefix.to_owned());
     Ok(Vm::new(options).assemble(Program::read(source)?)?.to_bytes())
 }

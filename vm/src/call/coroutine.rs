@@ -19,6 +19,10 @@ pub(crate) struct CoroutineState {
 impl_trace!(CoroutineState { suspended } ignoring { is_shared, is_finished, restarts });
 
 impl CoroutineState {
+    pub fn is_finished(&self) -> bool {
+        self.is_finished
+    }
+
     pub fn reset(&mut self) {
         *self = CoroutineState { restarts: self.restarts, ..CoroutineState::default() };
     }

@@ -3,12 +3,14 @@
 //! Each call runs a nested interpreter loop. An exception or a jump that leaves it comes back as
 //! `Err`, after the frames above the door have been unwound.
 
-use super::{Frame, HEADER_SLOTS, Link, Place, Point, Resume};
+use super::{Frame, HEADER_SLOTS, Link, Place, Point, Resume, SignatureId};
 use crate::Error;
-use crate::code::Instruction;
+use crate::code::{Code, DOOR, Instruction};
+use crate::constants::Severity;
 use crate::error::Pending;
 use crate::heap::Pins;
 use crate::prelude::*;
+use crate::types::control::Exception;
 
 /// Runs `work` on a new segment of machine stack if little is left of this one.
 #[inline]
@@ -16,6 +18,22 @@ pub(crate) fn with_stack_room<T>(work: impl FnOnce() -> T) -> T {
     const MARGIN: usize = 256 << 10;
     const SEGMENT: usize = 4 << 20;
     stacker::maybe_grow(MARGIN, SEGMENT, work)
+}
+
+/// A return address that says which results the host wants. A return that has exactly those takes
+/// its fast path, which leaves them at the start of the window; any other ends at `DOOR`.
+pub(crate) struct TypedDoor([Instruction; 2]);
+
+impl TypedDoor {
+    pub fn new(results: SignatureId) -> TypedDoor {
+        let address = Instruction::new(Code::Door, 0, results.0 as i32, 0);
+        TypedDoor([Instruction { types: Instruction::TWO_RESULTS, op: 1, ..address }, DOOR])
+    }
+
+    #[inline(always)]
+    pub fn address(&self) -> *const Instruction {
+        self.0.as_ptr()
+    }
 }
 
 pub(crate) struct Door {
@@ -54,6 +72,10 @@ impl Trace for Doors {
 }
 
 impl Doors {
+    pub fn count(&self) -> usize {
+        self.open.len()
+    }
+
     fn below(&self, window: *mut u64) -> &Door {
         &self.open[self.open.partition_point(|door| door.window <= window) - 1]
     }
@@ -98,42 +120,76 @@ impl Doors {
 }
 
 impl Vm {
-    /// Runs what `start` puts at the given place, until it returns.
+    /// Runs what `start` puts at the given place, until it returns. The results are in `delivered`.
     #[inline(always)]
     pub(crate) fn through_door(
         &mut self,
         start: impl FnOnce(&mut Vm, Place) -> Result<()>,
     ) -> Result<()> {
-        let caller = self.stack.top;
-        let window = caller.window.wrapping_add(self.top_frame_size() + HEADER_SLOTS);
-        let doors = &mut self.doors;
-        let is_host = std::mem::take(&mut doors.next_is_host);
-        let is_rooted = std::mem::take(&mut doors.next_is_rooted);
+        let is_host = std::mem::take(&mut self.doors.next_is_host);
+        let is_rooted = std::mem::take(&mut self.doors.next_is_rooted);
+        let place = Place { window: self.door_window(), return_to: &DOOR };
+        let result = self.run_door(place, is_host, is_rooted, start);
+        (self.doors.next_is_host, self.doors.next_is_rooted) = (is_host, is_rooted);
+        result.map(drop)
+    }
+
+    /// Like `through_door` inside `enter`, for a place at `door_window` that returns to a `TypedDoor`.
+    /// Tells whether the results are in that window, rather than in `delivered`.
+    #[inline(always)]
+    pub(crate) fn through_typed_door(
+        &mut self,
+        place: Place,
+        start: impl FnOnce(&mut Vm, Place) -> Result<()>,
+    ) -> Result<bool> {
+        self.run_door(place, true, true, start).map(|end| !std::ptr::eq(end, &DOOR))
+    }
+
+    /// Where the next door will put its frame.
+    #[inline(always)]
+    pub(crate) fn door_window(&self) -> *mut u64 {
+        self.stack.top.window.wrapping_add(self.top_frame_size() + HEADER_SLOTS)
+    }
+
+    /// Gives the instruction that ended the loop.
+    #[inline(always)]
+    fn run_door(
+        &mut self,
+        place: Place,
+        is_host: bool,
+        is_rooted: bool,
+        start: impl FnOnce(&mut Vm, Place) -> Result<()>,
+    ) -> Result<*const Instruction> {
+        let (caller, doors) = (self.stack.top, &mut self.doors);
+        // Finding the end of the machine stack is slow the first time, so start-up does without.
+        let is_outermost = doors.open.is_empty();
         doors.opened += 1;
-        let (serial, allocated_before) = (doors.opened, self.heap.bytes_allocated());
         doors.open.push(Door {
-            window,
+            window: place.window,
             caller,
-            serial,
+            serial: doors.opened,
             is_host,
             is_rooted,
-            allocated_before,
+            allocated_before: self.heap.bytes_allocated(),
             pins: Pins::default(),
         });
 
-        let is_outermost = doors.open.len() == 1;
-        let run = || {
-            let started = start(self, Place { window, return_to: &crate::code::DOOR });
-            self.interpret(window, started)
+        let result = if is_outermost {
+            let started = start(self, place);
+            self.interpret(place.window, started)
+        } else {
+            with_stack_room(|| {
+                let started = start(self, place);
+                self.interpret(place.window, started)
+            })
         };
-        // Finding the end of the machine stack is slow the first time, so start-up does without.
-        let result = if is_outermost { run() } else { with_stack_room(run) };
 
         self.doors.open.pop();
-        (self.doors.next_is_host, self.doors.next_is_rooted) = (is_host, is_rooted);
-        self.stack.top = caller;
-        self.heap.collection_due |= std::mem::take(&mut self.doors.collection_postponed);
-        result
+        let end = std::mem::replace(&mut self.stack.top, caller).pc;
+        if self.doors.collection_postponed {
+            (self.doors.collection_postponed, self.heap.collection_due) = (false, true);
+        }
+        result.map(|()| end)
     }
 
     /// Makes the innermost call from Rust return at once, with no results.
@@ -215,7 +271,8 @@ impl Vm {
     }
 
     /// Runs `work` for the host: an exception that PIR does not catch, or `exit`, ends here as an
-    /// `Error`. If no PIR is running, `work` is rooted as in `with_roots`, with no roots.
+    /// `Error`. `work` is rooted as in `with_roots`, with no roots: below it there is only the host,
+    /// and the calls of host functions, which root what they hold.
     #[inline(always)]
     pub(crate) fn enter<T>(
         &mut self,
@@ -223,7 +280,7 @@ impl Vm {
     ) -> std::result::Result<T, Error> {
         let doors = &mut self.doors;
         let before = (doors.next_is_host, doors.next_is_rooted);
-        (doors.next_is_host, doors.next_is_rooted) = (true, doors.open.is_empty());
+        (doors.next_is_host, doors.next_is_rooted) = (true, true);
         let result = work(self).map_err(|_| self.take_host_error());
         (self.doors.next_is_host, self.doors.next_is_rooted) = before;
         self.flush_for_host(result)
@@ -231,14 +288,19 @@ impl Vm {
 
     #[cold]
     pub(crate) fn take_host_error(&mut self) -> Error {
-        let exception = |message: String| Error::Exception { message, backtrace: Vec::new() };
         match std::mem::take(&mut self.pending) {
             Pending::Uncaught(error) => error,
             Pending::Exit(status) => Error::Exit(status),
-            Pending::Error { message, .. } => exception(message),
+            Pending::Error { kind, message } => {
+                let text = self.str(&message);
+                self.host.exception =
+                    Exception::create(self, Severity::Error as i64, kind as i64, text);
+                Error::exception(message)
+            }
             Pending::Throw(throw) => self.describe_uncaught(throw.exception),
             Pending::Nothing | Pending::Jump(_) | Pending::Catch(_) => {
-                exception("a continuation tried to leave a call that the host made".into())
+                self.host.exception = Pmc::NULL;
+                Error::exception("a continuation tried to leave a call that the host made")
             }
         }
     }

@@ -178,7 +178,7 @@ impl Vm {
 
     /// Makes a frame the top one. Its registers are still to be written.
     #[inline(always)]
-    pub(super) fn push_frame(
+    pub(crate) fn push_frame(
         &mut self,
         place: Place,
         sub: Sub,

@@ -3,7 +3,7 @@
 //! Each function leaves `stack.top` at the next instruction to run.
 
 use super::{CallSite, Place, Signature, SignatureId};
-use crate::code::{Code, Instruction, Routine, Sub};
+use crate::code::{Code, DOOR, Instruction, Routine, Sub};
 use crate::constants::Check;
 use crate::pmc::Invocation;
 use crate::prelude::*;
@@ -21,7 +21,7 @@ const REDIRECT_LIMIT: usize = 1000;
 
 impl Vm {
     #[inline(always)]
-    fn vacate(&mut self, link: Link) -> Place {
+    pub(crate) fn vacate(&mut self, link: Link) -> Place {
         match link {
             Link::Call(place) => place,
             Link::Tail => self.pop_frame(),
@@ -120,6 +120,9 @@ impl Vm {
                         return unsafe { self.enter_from_site(sub, routine, site, first, link) };
                     }
                 }
+            } else if let Some(function) = self.host_function_taking(callee, args) {
+                // SAFETY: the caller's promise.
+                return unsafe { self.call_host_function(function, first, link) };
             }
         }
         self.with_arguments(|vm, arguments| {
@@ -188,13 +191,16 @@ impl Vm {
     pub(crate) fn deliver_one(&mut self, place: Place, value: Value) -> Result<()> {
         // SAFETY: a return address points to an instruction that lives as long as the caller.
         let results = unsafe { &*place.return_to };
+        if results.code == Code::Door {
+            self.delivered.clear();
+            self.delivered.positional.push(value);
+            self.stack.top.pc = &DOOR;
+            return Ok(());
+        }
         if let Some(ty) = results.signature().single_type() {
             let bits = value.convert(self, ty)?.bits();
             // SAFETY: the caller's window has a slot here for its result.
             unsafe { place.window.write(bits) };
-        } else if results.code == Code::Door {
-            self.delivered.clear();
-            self.delivered.positional.push(value);
         } else {
             return self.with_arguments(|vm, values| {
                 values.positional.push(value);
@@ -209,6 +215,11 @@ impl Vm {
     pub(crate) fn deliver(&mut self, place: Place, values: &mut Arguments) -> Result<()> {
         // SAFETY: a return address points to an instruction that lives as long as the caller.
         let results: &Instruction = unsafe { &*place.return_to };
+        if results.code == Code::Door {
+            std::mem::swap(&mut self.delivered, values);
+            self.stack.top.pc = &DOOR;
+            return Ok(());
+        }
         match results.signature() {
             SignatureId::NONE | SignatureId::BUFFERED => {
                 std::mem::swap(&mut self.delivered, values)

@@ -16,7 +16,7 @@ mod view;
 
 pub(crate) use arguments::Arguments;
 pub(crate) use coroutine::CoroutineState;
-pub(crate) use door::{Doors, with_stack_room};
+pub(crate) use door::{Doors, TypedDoor, with_stack_room};
 pub(crate) use frame::{Frame, HEADER_SLOTS, Place, Stack};
 pub(crate) use handler::{Handler, Installed, Switches};
 pub(crate) use home::{Home, Point, Resume};

@@ -3,6 +3,7 @@
 
 use super::Plan;
 use crate::prelude::*;
+use conure_pbc::ParamKind;
 use foldhash::{HashMap, HashSet};
 use std::ops::Deref;
 use std::ptr::NonNull;
@@ -24,6 +25,22 @@ pub(crate) enum Role {
     Slurpy,
     SlurpyNamed,
     CallSig,
+}
+
+impl Role {
+    pub fn of(kind: ParamKind, is_passed: bool) -> Role {
+        match (kind, is_passed) {
+            (ParamKind::Required, _) => Role::Required,
+            (ParamKind::Optional, _) => Role::Optional,
+            (ParamKind::OptFlag, _) => Role::OptFlag,
+            (ParamKind::Rest, true) => Role::Flat,
+            (ParamKind::Rest, false) => Role::Slurpy,
+            (ParamKind::RestNamed, true) => Role::FlatNamed,
+            (ParamKind::RestNamed, false) => Role::SlurpyNamed,
+            (ParamKind::CallSig, true) => Role::FlatAll,
+            (ParamKind::CallSig, false) => Role::CallSig,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -157,7 +157,8 @@ impl Vm {
         Err(self.unwind(Pending::Uncaught(error)))
     }
 
-    pub(super) fn describe_uncaught(&mut self, exception: Pmc) -> Error {
+    pub(crate) fn describe_uncaught(&mut self, exception: Pmc) -> Error {
+        self.host.exception = exception;
         let data = Exception::of(self, exception);
         let thrower = data.and_then(|data| View::of_resume(self, self[data].thrower?));
         let backtrace = thrower.or(self.running()).map(|view| self.describe_calls(view));

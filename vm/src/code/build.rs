@@ -105,17 +105,7 @@ impl Vm {
     ) -> Result<Signature> {
         let mut entries = Vec::with_capacity(params.len());
         for param in params {
-            let role = match (param.kind, is_passed) {
-                (ParamKind::Required, _) => Role::Required,
-                (ParamKind::Optional, _) => Role::Optional,
-                (ParamKind::OptFlag, _) => Role::OptFlag,
-                (ParamKind::Rest, true) => Role::Flat,
-                (ParamKind::Rest, false) => Role::Slurpy,
-                (ParamKind::RestNamed, true) => Role::FlatNamed,
-                (ParamKind::RestNamed, false) => Role::SlurpyNamed,
-                (ParamKind::CallSig, true) => Role::FlatAll,
-                (ParamKind::CallSig, false) => Role::CallSig,
-            };
+            let role = Role::of(param.kind, is_passed);
             let name = match param.name {
                 Name::Positional => None,
                 Name::Fixed(name) => Some(self.constant(unit, name)?.to_str(self)?),

@@ -3,12 +3,10 @@
 use super::handle::newline;
 use super::{Buffering, Handle, Stream};
 use crate::constants::Standard;
-use crate::error::{Error, Pending};
+use crate::error::{Error, HostResult, Pending};
 use crate::prelude::*;
 use std::borrow::Cow;
 use std::io;
-
-type HostResult<T> = std::result::Result<T, Error>;
 
 /// The bytes of `text` in a handle's encoding. None, or binary, leaves them as they are.
 #[inline(always)]
@@ -105,10 +103,15 @@ impl Gc<Stream> {
 }
 
 impl Vm {
+    #[inline(always)]
+    pub(crate) fn has_waiting_output(&self) -> bool {
+        !self.streams.unflushed.is_empty()
+    }
+
     /// Flushes on the way back to the host. `outcome` is how its call ended.
     #[inline]
     pub(crate) fn flush_for_host<T>(&mut self, outcome: HostResult<T>) -> HostResult<T> {
-        if self.streams.unflushed.is_empty() || self.flush_all().is_ok() {
+        if !self.has_waiting_output() || self.flush_all().is_ok() {
             return outcome;
         }
         Err(match (outcome, self.take_host_error()) {

@@ -12,9 +12,11 @@ mod search;
 
 use crate::Error;
 use crate::code::Unit;
-use crate::constants::InterpreterGlobal;
+use crate::constants::{InterpreterGlobal, SearchList};
+use crate::error::HostResult;
 use crate::prelude::*;
 use std::ffi::OsStr;
+use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use config::{cpu_architecture, os_name};
@@ -42,8 +44,6 @@ struct LastAssembled {
     unit: Option<Gc<Unit>>,
 }
 impl_trace!(LastAssembled { unit });
-
-type HostResult<T> = std::result::Result<T, Error>;
 
 impl Vm {
     /// Assembles a source, running its `:immediate` and `:postcomp` subs in this VM, or verifies
@@ -87,6 +87,31 @@ impl Vm {
                 Some(main) => vm.call(main, &[argv.into()]).map(drop),
                 None => Ok(()),
             }
+        })
+    }
+
+    /// Makes `.include` search this folder before the others.
+    pub fn add_include_path(&mut self, folder: impl AsRef<Path>) -> HostResult<()> {
+        self.options.include_paths.insert(0, folder.as_ref().into());
+        self.extend_lists(&[SearchList::Include], folder.as_ref())
+    }
+
+    /// Makes `load_bytecode` and `load_language` search this folder before the others.
+    pub fn add_library_path(&mut self, folder: impl AsRef<Path>) -> HostResult<()> {
+        self.options.library_paths.insert(0, folder.as_ref().into());
+        self.extend_lists(&[SearchList::Library, SearchList::Lang], folder.as_ref())
+    }
+
+    /// Once a program has asked for the lists, they no longer follow the options.
+    fn extend_lists(&mut self, lists: &[SearchList], folder: &Path) -> HostResult<()> {
+        if !self.has_interpreter_global(InterpreterGlobal::LibPaths) {
+            return Ok(());
+        }
+        self.for_host(|vm| {
+            lists.iter().try_for_each(|&list| {
+                let (array, folder) = (search::list_array(vm, list)?, vm.str_from_os(folder));
+                vm.unshift(array, folder.into())
+            })
         })
     }
 

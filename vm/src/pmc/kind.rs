@@ -112,6 +112,9 @@ kinds! {
     OS => system::Os,
     File => system::File,
     Env => system::Env,
+
+    // Embedding
+    HostFunction => crate::host::FunctionType,
 }
 
 impl Kind {

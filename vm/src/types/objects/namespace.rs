@@ -76,7 +76,7 @@ impl Vm {
         self.make_child(root, name)
     }
 
-    pub(super) fn core_namespace(&mut self) -> Result<Pmc> {
+    pub(crate) fn core_namespace(&mut self) -> Result<Pmc> {
         let name = self.str(CORE_HLL);
         self.hll_namespace(name)
     }
@@ -250,7 +250,7 @@ impl Vm {
         Ok(self.follow_path(base, &names))
     }
 
-    pub(super) fn follow_path(&mut self, base: Pmc, names: &[Str]) -> Pmc {
+    pub(crate) fn follow_path(&mut self, base: Pmc, names: &[Str]) -> Pmc {
         names.iter().fold(base, |namespace, &name| self.child(namespace, name))
     }
 
@@ -260,7 +260,7 @@ impl Vm {
         self.make_path(base, &names)
     }
 
-    pub(super) fn make_path(&mut self, base: Pmc, names: &[Str]) -> Result<Pmc> {
+    pub(crate) fn make_path(&mut self, base: Pmc, names: &[Str]) -> Result<Pmc> {
         names.iter().try_fold(base, |namespace, &name| self.make_child(namespace, name))
     }
 }

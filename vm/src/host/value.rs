@@ -1,0 +1,113 @@
+//! Values as the host sees them, and their way into and out of the heap.
+
+use super::{Handle, Raw, misuse};
+use crate::error::HostResult;
+use crate::prelude::*;
+use std::borrow::Cow;
+
+/// An argument, a result, a key or an element.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value<'a> {
+    Int(i64),
+    Num(f64),
+    /// A string in any encoding but binary.
+    Str(Cow<'a, str>),
+    /// A binary string.
+    Bytes(Cow<'a, [u8]>),
+    Pmc(Handle),
+    /// The null string or the null PMC.
+    Null,
+}
+
+impl Value<'_> {
+    /// Null counts as a PMC.
+    #[inline]
+    pub fn ty(&self) -> Type {
+        match self {
+            Value::Int(_) => Type::Int,
+            Value::Num(_) => Type::Num,
+            Value::Str(_) | Value::Bytes(_) => Type::Str,
+            Value::Pmc(_) | Value::Null => Type::Pmc,
+        }
+    }
+
+    pub fn into_owned(self) -> Value<'static> {
+        match self {
+            Value::Int(int) => Value::Int(int),
+            Value::Num(num) => Value::Num(num),
+            Value::Str(text) => Value::Str(text.into_owned().into()),
+            Value::Bytes(bytes) => Value::Bytes(bytes.into_owned().into()),
+            Value::Pmc(handle) => Value::Pmc(handle),
+            Value::Null => Value::Null,
+        }
+    }
+}
+
+macro_rules! values_from {
+    ($($type:ty => $variant:ident),*) => {$(
+        impl<'a> From<$type> for Value<'a> {
+            #[inline]
+            fn from(value: $type) -> Value<'a> {
+                Value::$variant(value.into())
+            }
+        }
+    )*};
+}
+values_from!(i64 => Int, f64 => Num, &'a str => Str, String => Str, &'a [u8] => Bytes, Handle => Pmc);
+
+impl Vm {
+    #[inline(always)]
+    pub(super) fn import(&mut self, value: &Value<'_>) -> HostResult<Raw> {
+        Ok(match value {
+            Value::Int(int) => Raw::Int(*int),
+            Value::Num(num) => Raw::Num(*num),
+            Value::Str(text) => self.import_text(text.as_bytes(), Encoding::Utf8)?.into(),
+            Value::Bytes(bytes) => self.import_text(bytes, Encoding::Binary)?.into(),
+            Value::Pmc(handle) => self.host.pmc(*handle)?.into(),
+            Value::Null => Pmc::NULL.into(),
+        })
+    }
+
+    /// Converting could run PIR while a window is half written, so the type must be right.
+    #[inline(always)]
+    pub(super) fn import_as(&mut self, value: Value<'_>, ty: Type) -> HostResult<Raw> {
+        match value {
+            Value::Null if ty == Type::Str => Ok(Str::NULL.into()),
+            _ if value.ty() == ty => self.import(&value),
+            _ => Err(misuse(format_args!("the signature wants {ty:?}, not {:?}", value.ty()))),
+        }
+    }
+
+    fn import_text(&mut self, bytes: &[u8], encoding: Encoding) -> HostResult<Str> {
+        let text = if encoding == Encoding::Utf8 && bytes.is_ascii() {
+            self.try_str_from_chars(Chars::Narrow(bytes), Encoding::Ascii)
+        } else {
+            self.str_from_bytes(bytes, encoding)
+        };
+        text.map_err(|_| self.take_host_error())
+    }
+
+    /// The string in `raw`, if any, must stay alive while the result borrows it.
+    #[inline(always)]
+    pub(super) fn export<'a>(&mut self, raw: &'a Raw) -> Value<'a> {
+        match raw {
+            Raw::Int(int) => Value::Int(*int),
+            Raw::Num(num) => Value::Num(*num),
+            Raw::Str(text) => export_text(text),
+            Raw::Pmc(pmc) if pmc.is_null() => Value::Null,
+            Raw::Pmc(pmc) => Value::Pmc(self.host.hold(*pmc)),
+        }
+    }
+}
+
+fn export_text(text: &Str) -> Value<'_> {
+    match text.chars() {
+        _ if text.is_null() => Value::Null,
+        _ if text.encoding() == Encoding::Binary => Value::Bytes(text.to_bytes()),
+        Chars::Narrow(bytes) if bytes.is_ascii() => {
+            // SAFETY: ASCII is UTF-8.
+            Value::Str(unsafe { str::from_utf8_unchecked(bytes) }.into())
+        }
+        _ => Value::Str(text.to_string().into()),
+    }
+}
