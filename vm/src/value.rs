@@ -122,20 +122,6 @@ pub(crate) fn truncate(num: f64) -> i64 {
     if num.abs() < -(i64::MIN as f64) { num as i64 } else { i64::MIN }
 }
 
-impl Pmc {
-    /// The value of an Integer that is exactly that, and writable.
-    #[inline(always)]
-    pub(crate) fn plain_int(self) -> Option<i64> {
-        (self.guard_shape() == crate::heap::Shape::INTEGER).then(|| self.int())?
-    }
-
-    /// The value of a Float that is exactly that, and writable.
-    #[inline(always)]
-    pub(crate) fn plain_num(self) -> Option<f64> {
-        (self.guard_shape() == crate::heap::Shape::FLOAT).then(|| self.num())?
-    }
-}
-
 /// A Rust type that stands for a register type, so that code can be written once for all four.
 pub(crate) trait Register: Copy + Default + Into<Value> {
     const TYPE: Type;

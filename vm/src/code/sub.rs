@@ -32,7 +32,7 @@ impl Pmc {
     /// The body of a Sub that a fast path can call.
     #[inline(always)]
     pub fn as_plain_sub(self) -> Option<Sub> {
-        self.cell().filter(|cell| Shape(cell.header().shape) == Shape::SUB).map(Sub)
+        self.cell().filter(|cell| Shape(cell.shape()) == Shape::SUB).map(Sub)
     }
 }
 
@@ -71,7 +71,7 @@ impl Sub {
     /// Whether this is still a sub with that routine.
     #[inline]
     pub fn runs(self, routine: Gc<Routine>) -> bool {
-        self.0.header().layout == Layout::Sub && self.routine() == routine
+        self.0.layout() == Layout::Sub && self.routine() == routine
     }
 
     /// The scope that it has captured.

@@ -1,7 +1,7 @@
 //! The body of every built-in array: a run of elements with room to grow at both ends.
 
 use super::cell::{Cell, Header, Layout};
-use super::{Pmc, Str};
+use super::{Pmc, Shape, Str};
 use crate::Vm;
 use crate::pmc::Kind;
 use crate::prelude::{ErrorKind, Result, raise};
@@ -49,6 +49,14 @@ const BUFFER_START: usize = size_of::<Header>();
 pub(crate) struct Array<E>(Cell, PhantomData<E>);
 
 impl Pmc {
+    /// The elements of a built-in array that is neither read-only nor forwarded.
+    #[inline(always)]
+    pub fn plain_array<E: Element>(self) -> Option<Array<E>> {
+        self.0
+            .filter(|cell| Shape(cell.shape()).has_layout(E::LAYOUT))
+            .map(|cell| Array(cell, PhantomData))
+    }
+
     /// The body, if it is an array of `E`.
     #[inline(always)]
     pub fn array<E: Element>(self) -> Option<Array<E>> {
@@ -223,7 +231,7 @@ impl<E: Element> Array<E> {
         // room before `items`, it can move back by one.
         unsafe {
             let raw = self.raw();
-            let is_array = self.0.header().layout == E::LAYOUT;
+            let is_array = self.0.layout() == E::LAYOUT;
             let start = (*raw).buffer.map_or(raw.add(1).cast(), |buffer| buffer.word::<u8>(1));
             if !is_array || (*raw).items == start || self.capacity() == Self::MAX_LEN {
                 let room = (len / 2).max(2);
@@ -241,7 +249,7 @@ impl<E: Element> Array<E> {
     /// Moves the elements to a zeroed buffer with `front` free places before them.
     #[cold]
     fn reallocate(self, vm: &mut Vm, front: usize, capacity: usize) -> Result<()> {
-        if self.0.header().layout != E::LAYOUT {
+        if self.0.layout() != E::LAYOUT {
             raise!(
                 vm,
                 ErrorKind::InvalidOperation,

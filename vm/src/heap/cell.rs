@@ -88,7 +88,20 @@ pub(crate) struct Cell(pub(super) NonNull<Header>);
 // SAFETY: cells belong to one `Vm`, which moves between threads whole and never shares them.
 unsafe impl Send for Cell {}
 
+/// Reads one field alone: a load of the whole header would stall on a recent store to part of it.
+macro_rules! header_fields {
+    ($($field:ident: $type:ty),*) => {$(
+        #[inline(always)]
+        pub fn $field(self) -> $type {
+            // SAFETY: a live cell starts with its header.
+            unsafe { (*self.0.as_ptr()).$field }
+        }
+    )*};
+}
+
 impl Cell {
+    header_fields!(shape: u32, kind: u8, layout: Layout, flags: u8, age: u8);
+
     /// # Safety
     /// `address` is 0 or that of a live cell.
     #[inline(always)]

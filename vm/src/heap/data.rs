@@ -39,7 +39,7 @@ impl<T: Trace + 'static> Gc<T> {
     #[inline]
     pub fn downcast(cell: Cell) -> Option<Gc<T>> {
         // SAFETY: the layout is checked first.
-        let matches = cell.header().layout == Layout::Data
+        let matches = cell.layout() == Layout::Data
             && unsafe { descriptor(cell) }.type_id == TypeId::of::<T>();
         matches.then_some(Gc(cell, PhantomData))
     }

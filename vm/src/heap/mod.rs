@@ -160,7 +160,7 @@ impl Heap {
     /// The write barrier: call it for every store of a reference into `cell`.
     #[inline(always)]
     pub fn note_store(&mut self, cell: Cell) {
-        if cell.header().age & Header::WATCHED != 0 {
+        if cell.age() & Header::WATCHED != 0 {
             self.remember(cell);
         }
     }

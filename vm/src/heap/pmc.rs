@@ -79,7 +79,7 @@ impl Pmc {
     #[inline(always)]
     pub(super) fn body(self) -> Option<Cell> {
         let cell = self.0?;
-        Some(if cell.header().layout == Layout::Forward {
+        Some(if cell.layout() == Layout::Forward {
             // SAFETY: a forwarding cell's first word is the body.
             unsafe { cell.word::<Cell>(1).read() }
         } else {
@@ -89,27 +89,26 @@ impl Pmc {
 
     #[inline(always)]
     pub fn body_with(self, layout: Layout) -> Option<Cell> {
-        self.body().filter(|body| body.header().layout == layout)
+        self.body().filter(|body| body.layout() == layout)
     }
 
     #[inline(always)]
     pub fn kind(self) -> Kind {
         // SAFETY: a PMC's header is only ever made from a `Kind`.
-        self.body().map_or(Kind::Null, |body| unsafe {
-            std::mem::transmute::<u8, Kind>(body.header().kind)
-        })
+        self.body()
+            .map_or(Kind::Null, |body| unsafe { std::mem::transmute::<u8, Kind>(body.kind()) })
     }
 
     /// The shape as guards see it: a forwarding cell's says nothing about the body.
     #[inline(always)]
     pub fn guard_shape(self) -> Shape {
-        self.0.map_or(Shape::NULL, |cell| Shape(cell.header().shape))
+        self.0.map_or(Shape::NULL, |cell| Shape(cell.shape()))
     }
 
     /// The shape of the body, as a key for caches of methods and dispatch.
     #[inline(always)]
     pub fn shape(self) -> Shape {
-        self.body().map_or(Shape::NULL, |body| Shape(body.header().shape))
+        self.body().map_or(Shape::NULL, |body| Shape(body.shape()))
     }
 
     #[inline(always)]
@@ -128,6 +127,37 @@ impl Pmc {
     fn first_word<T>(self, layout: Layout) -> Option<T> {
         // SAFETY: each caller names the type of the first word of `layout`.
         self.body_with(layout).map(|body| unsafe { body.word::<T>(1).read() })
+    }
+
+    /// The first word, if the PMC is the built-in type with this shape, writable and not forwarded.
+    #[inline(always)]
+    fn plain_word<T>(self, shape: Shape) -> Option<*mut T> {
+        self.0.filter(|cell| cell.shape() == shape.0).map(|cell| cell.word(1))
+    }
+
+    /// The value of an Integer that is exactly that.
+    #[inline(always)]
+    pub fn plain_int(self) -> Option<i64> {
+        // SAFETY: the shape says what the first word is.
+        self.plain_word::<i64>(Shape::INTEGER).map(|word| unsafe { word.read() })
+    }
+
+    #[inline(always)]
+    pub fn set_plain_int(self, value: i64) -> Option<()> {
+        // SAFETY: the shape says what the first word is.
+        self.plain_word::<i64>(Shape::INTEGER).map(|word| unsafe { word.write(value) })
+    }
+
+    #[inline(always)]
+    pub fn plain_num(self) -> Option<f64> {
+        // SAFETY: the shape says what the first word is.
+        self.plain_word::<f64>(Shape::FLOAT).map(|word| unsafe { word.read() })
+    }
+
+    #[inline(always)]
+    pub fn plain_str(self) -> Option<Str> {
+        // SAFETY: the shape says what the first word is.
+        self.plain_word::<Str>(Shape::STRING).map(|word| unsafe { word.read() })
     }
 
     /// The body, if it is an int.
@@ -212,7 +242,7 @@ impl Pmc {
             vm.release_sub(sub);
         }
         vm.heap.note_store(cell);
-        match body.header().layout {
+        match body.layout() {
             Layout::Empty | Layout::Int | Layout::Num | Layout::Str | Layout::Boxed => {
                 // SAFETY: these bodies are one initialised word.
                 self.overwrite(body.header(), unsafe { body.word::<u64>(1).read() });
@@ -227,7 +257,7 @@ impl Pmc {
         // SAFETY: every cell has a first word, and the callers pass one that suits the header.
         // An `Array` handle that outlives its array must find it empty.
         unsafe {
-            if cell.header().layout.is_array() {
+            if cell.layout().is_array() {
                 let array = cell.word::<ArrayCell>(0);
                 ((*array).len, (*array).capacity) = (0, 0);
             }
@@ -241,7 +271,7 @@ impl Pmc {
     /// The Hash of properties, or null if it has none.
     #[inline]
     pub fn properties(self, vm: &Vm) -> Pmc {
-        let cell = self.0.filter(|cell| cell.header().flags & Header::HAS_PROPERTIES != 0);
+        let cell = self.0.filter(|cell| cell.flags() & Header::HAS_PROPERTIES != 0);
         cell.map_or(Pmc::NULL, |cell| vm.heap.properties[&cell])
     }
 
@@ -250,7 +280,7 @@ impl Pmc {
             vm.heap.note_store(cell);
             cell.edit_header(|header| header.flags |= Header::HAS_PROPERTIES);
             vm.heap.properties.insert(cell, properties);
-            vm.heap.young_properties |= cell.header().age == 0;
+            vm.heap.young_properties |= cell.age() == 0;
         }
     }
 }

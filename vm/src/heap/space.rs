@@ -309,7 +309,7 @@ impl Cell {
     /// The size in bytes, header included.
     #[inline]
     pub fn size(self) -> usize {
-        if self.header().flags & Header::LARGE != 0 {
+        if self.flags() & Header::LARGE != 0 {
             // SAFETY: `allocate_large` put the size in the word before the cell.
             unsafe { self.word::<usize>(0).sub(1).read() }
         } else {
@@ -320,7 +320,7 @@ impl Cell {
     /// Records in its block that the cell is old.
     #[inline]
     pub(super) fn set_mark(self) {
-        if self.header().flags & Header::LARGE == 0 {
+        if self.flags() & Header::LARGE == 0 {
             let granule = self.address() % BLOCK_SIZE / GRANULE;
             Block::containing(self.address()).header().marks[granule / 64] |= 1 << (granule % 64);
         }

@@ -174,13 +174,13 @@ impl Str {
     pub fn encoding(self) -> Encoding {
         // SAFETY: a string's header is only ever made from an `Encoding`.
         self.0.map_or(Encoding::Ascii, |cell| unsafe {
-            std::mem::transmute::<u8, Encoding>(cell.header().kind)
+            std::mem::transmute::<u8, Encoding>(cell.kind())
         })
     }
 
     #[inline(always)]
     pub fn is_wide(self) -> bool {
-        self.0.is_some_and(|cell| cell.header().flags & Header::WIDE != 0)
+        self.0.is_some_and(|cell| cell.flags() & Header::WIDE != 0)
     }
 
     #[inline(always)]
@@ -201,7 +201,7 @@ impl Str {
     #[inline]
     pub fn is_ascii(self) -> bool {
         let Some(cell) = self.0.filter(|_| self.encoding() != Encoding::Ascii) else { return true };
-        let is_ascii = cell.header().flags & Header::BEYOND_ASCII == 0
+        let is_ascii = cell.flags() & Header::BEYOND_ASCII == 0
             && match self.chars() {
                 Chars::Narrow(chars) => chars.is_ascii(),
                 Chars::Wide(chars) => chars.iter().all(|&code| code < 0x80),
@@ -216,7 +216,7 @@ impl Str {
     #[inline(always)]
     fn containing(self, part: Str) -> Str {
         if let (Some(cell), Some(part)) = (self.0, part.0) {
-            let known = part.header().flags & Header::BEYOND_ASCII;
+            let known = part.flags() & Header::BEYOND_ASCII;
             cell.edit_header(|header| header.flags |= known);
         }
         self
@@ -225,7 +225,7 @@ impl Str {
     /// Never 0, equal for equal strings, and unpredictable, so that keys cannot be chosen to collide.
     #[inline(always)]
     pub fn hash_code(self) -> u32 {
-        match self.0.map(|cell| cell.header().shape) {
+        match self.0.map(|cell| cell.shape()) {
             Some(0) | None => self.compute_hash(),
             Some(cached) => cached,
         }
@@ -245,7 +245,7 @@ impl Str {
 
     /// The cell that holds the characters.
     fn owner(cell: Cell) -> Cell {
-        if cell.header().layout == Layout::SharedString {
+        if cell.layout() == Layout::SharedString {
             // SAFETY: a shared string keeps its owner in that word.
             unsafe { cell.word::<Cell>(OWNER_WORD).read() }
         } else {
@@ -378,9 +378,7 @@ impl Vm {
         // after checking that they exist, and the count then covers them.
         unsafe {
             let mut was_appended_to = false;
-            if let Some(cell) =
-                text.0.filter(|&cell| Str::owner(cell).header().layout == Layout::Buffer)
-            {
+            if let Some(cell) = text.0.filter(|&cell| Str::owner(cell).layout() == Layout::Buffer) {
                 let (buffer, first) = (Str::owner(cell), (*cell.word::<StringCell>(0)).chars);
                 let used = buffer.word::<usize>(1);
                 was_appended_to = wide == text.is_wide()

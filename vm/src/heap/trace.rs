@@ -45,7 +45,7 @@ pub(crate) struct Tracer {
 impl Tracer {
     #[inline]
     pub fn has_reached(&self, cell: Cell) -> bool {
-        cell.header().age & !Header::WATCHED == self.colour
+        cell.age() & !Header::WATCHED == self.colour
     }
 
     #[inline]
@@ -73,7 +73,7 @@ impl Tracer {
     pub(super) fn drain(&mut self, properties: &HashMap<Cell, Pmc>) {
         while let Some(cell) = self.pending.pop() {
             self.trace_contents(cell);
-            if cell.header().flags & Header::HAS_PROPERTIES != 0 {
+            if cell.flags() & Header::HAS_PROPERTIES != 0 {
                 properties[&cell].trace(self);
             }
         }

@@ -18,7 +18,7 @@ impl AttributeCache {
     #[inline(always)]
     pub(super) fn find(&self, object: Pmc) -> Option<*mut Pmc> {
         let cell = object.cell()?;
-        let way = self.shapes.iter().position(|&shape| shape.0 == cell.header().shape)?;
+        let way = self.shapes.iter().position(|&shape| shape.0 == cell.shape())?;
         Some(cell.word(Pmc::FIRST_SLOT_WORD + self.slots[way] as usize))
     }
 }

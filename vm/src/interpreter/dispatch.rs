@@ -81,6 +81,7 @@ impl Vm {
             // Calls the op's own function, then skips the instruction and `$words` more.
             macro_rules! generic {
                 ($($words:expr)?) => {{
+                    std::hint::cold_path();
                     save!();
                     pc = match function_of((*pc).fallback())(vm, window, pc) {
                         Flow::Next => pc.add(1 $(+ $words)?),
@@ -140,8 +141,9 @@ impl Vm {
             }
             macro_rules! boxed_arithmetic {
                 ($checked:path) => {{
-                    let operands = slot!(Pmc, b).plain_int().zip(boxed_operand!(c, 2));
-                    result!(Pmc, operands.and_then(|(a, b)| fast::box_int(vm, $checked(a, b)?)))
+                    let Some(a) = slot!(Pmc, b).plain_int() else { generic!() };
+                    let Some(b) = boxed_operand!(c, 2) else { generic!() };
+                    result!(Pmc, $checked(a, b).and_then(|result| fast::box_int(vm, result)))
                 }};
             }
             macro_rules! scope {
@@ -328,17 +330,17 @@ impl Vm {
                         input!(Pmc, b)
                     )),
                     Code::GetInteger => result!(i64, slot!(Pmc, b).plain_int()),
-                    Code::GetString => result!(Str, fast::string(slot!(Pmc, b))),
-                    Code::SetInteger => effect!(fast::set_integer(slot!(Pmc, a), input!(i64, b))),
+                    Code::GetString => {
+                        result!(Str, slot!(Pmc, b).plain_str().and_then(Str::non_null))
+                    }
+                    Code::SetInteger => effect!(slot!(Pmc, a).set_plain_int(input!(i64, b))),
                     Code::BoxInt => result!(Pmc, fast::box_int(vm, input!(i64, b))),
                     Code::AddBoxed => boxed_arithmetic!(i64::checked_add),
                     Code::SubBoxed => boxed_arithmetic!(i64::checked_sub),
                     Code::CompareBoxed => {
-                        let Some((a, b)) = slot!(Pmc, a).plain_int().zip(boxed_operand!(b, 1))
-                        else {
-                            generic!()
-                        };
-                        branch!(fast::compare((*pc).op, a, b))
+                        let Some(a) = slot!(Pmc, a).plain_int() else { generic!() };
+                        let Some(b) = boxed_operand!(b, 1) else { generic!() };
+                        branch!(fast::compare((*pc).fallback(), a, b))
                     }
                     Code::Ord => {
                         let text = slot!(Str, b);
@@ -460,9 +462,14 @@ impl Vm {
                         leave!(results, 1);
                     }
                     Code::Return1 => {
-                        let (results, value) = (return_address!(), input!(u64, a));
+                        let (results, mut value) = (return_address!(), input!(u64, a));
                         if results.b != (*pc).b && results.signature() != SignatureId::EMPTY {
-                            transfer!(vm.return_plain(&[returned!(a, 0)]));
+                            std::hint::cold_path();
+                            let (from, to) = ((*pc).signature(), results.signature());
+                            let Some(converted) = fast::convert_result(vm, value, from, to) else {
+                                transfer!(vm.return_plain(&[returned!(a, 0)]))
+                            };
+                            value = converted;
                         }
                         leave!(results, 1);
                         *window.offset(results.c as isize) = value;

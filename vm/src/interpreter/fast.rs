@@ -1,19 +1,14 @@
 //! Fast paths for common operands. Each gives `None`, having done nothing, where the op's own
 //! function must decide.
 
+use crate::call::SignatureId;
 use crate::heap::{Element, Layout, Shape};
 use crate::prelude::*;
 use conure_pbc::Op;
 
-/// The elements of a built-in array that is neither read-only nor forwarded.
-#[inline(always)]
-fn plain_array<E: Element>(pmc: Pmc) -> Option<Array<E>> {
-    pmc.guard_shape().has_layout(E::LAYOUT).then(|| pmc.array())?
-}
-
 #[inline(always)]
 pub(super) fn element<E: Element>(array: Pmc, index: i64) -> Option<E> {
-    plain_array::<E>(array)?.get(index as usize)
+    array.plain_array::<E>()?.get(index as usize)
 }
 
 #[inline(always)]
@@ -26,7 +21,7 @@ pub(super) fn int_element(array: Pmc, index: i64) -> Option<i64> {
 
 #[inline(always)]
 pub(super) fn set_element<E: Element>(vm: &mut Vm, array: Pmc, index: i64, value: E) -> Option<()> {
-    plain_array::<E>(array)?.set(vm, index as usize, value)
+    array.plain_array::<E>()?.set(vm, index as usize, value)
 }
 
 #[inline(always)]
@@ -36,26 +31,17 @@ pub(super) fn set_int_element(vm: &mut Vm, array: Pmc, index: i64, value: i64) -
 
 #[inline(always)]
 pub(super) fn elements(array: Pmc) -> Option<i64> {
-    let len = plain_array::<Pmc>(array)
+    let len = array
+        .plain_array::<Pmc>()
         .map(Array::len)
-        .or_else(|| plain_array::<i64>(array).map(Array::len));
+        .or_else(|| array.plain_array::<i64>().map(Array::len));
     len.map(|len| len as i64)
 }
 
 #[inline(always)]
 pub(super) fn push<E: Element>(vm: &mut Vm, kind: Kind, array: Pmc, value: E) -> Option<()> {
     (array.guard_shape() == Shape::built_in(kind, E::LAYOUT))
-        .then(|| array.array::<E>()?.push_if_room(vm, value))?
-}
-
-#[inline(always)]
-pub(super) fn string(pmc: Pmc) -> Option<Str> {
-    (pmc.guard_shape() == Shape::STRING).then(|| pmc.str()?.non_null())?
-}
-
-#[inline(always)]
-pub(super) fn set_integer(pmc: Pmc, value: i64) -> Option<()> {
-    (pmc.guard_shape() == Shape::INTEGER).then(|| pmc.become_int(Kind::Integer, value))
+        .then(|| array.plain_array::<E>()?.push_if_room(vm, value))?
 }
 
 #[inline(always)]
@@ -63,14 +49,36 @@ pub(super) fn box_int(vm: &mut Vm, value: i64) -> Option<Pmc> {
     if vm.has_hll_maps { None } else { vm.new_if_room(Kind::Integer, Layout::Int, value as u64) }
 }
 
+/// Whether a PMC comparison holds, given the bit for each ordering under which it does.
 #[inline(always)]
-pub(super) fn compare(op: u16, a: i64, b: i64) -> bool {
-    match op {
-        op if op == Op::eq_pmc as u16 => a == b,
-        op if op == Op::ne_pmc as u16 => a != b,
-        op if op == Op::lt_pmc as u16 => a < b,
-        op if op == Op::le_pmc as u16 => a <= b,
-        op if op == Op::gt_pmc as u16 => a > b,
-        _ => a >= b,
+pub(super) fn compare(op: Op, a: i64, b: i64) -> bool {
+    static HOLDS: [u8; Op::ALL.len()] = {
+        let mut table = [0; Op::ALL.len()];
+        let (less, equal, greater) = (1, 2, 4);
+        (table[Op::lt_pmc as usize], table[Op::le_pmc as usize]) = (less, less | equal);
+        (table[Op::eq_pmc as usize], table[Op::ne_pmc as usize]) = (equal, less | greater);
+        (table[Op::gt_pmc as usize], table[Op::ge_pmc as usize]) = (greater, greater | equal);
+        table
+    };
+    HOLDS[op as usize] >> (a.cmp(&b) as i8 + 1) & 1 != 0
+}
+
+/// A result for a caller that wants one of another type.
+#[inline(always)]
+pub(super) fn convert_result(
+    vm: &mut Vm,
+    bits: u64,
+    from: SignatureId,
+    to: SignatureId,
+) -> Option<u64> {
+    const INT: SignatureId = SignatureId::single(Type::Int);
+    const PMC: SignatureId = SignatureId::single(Type::Pmc);
+    match (from, to) {
+        (INT, PMC) => box_int(vm, bits as i64).map(|boxed| boxed.address() as u64),
+        // SAFETY: the signature says that the bits are a PMC.
+        (PMC, INT) => {
+            unsafe { std::mem::transmute::<u64, Pmc>(bits) }.plain_int().map(|int| int as u64)
+        }
+        _ => None,
     }
 }
