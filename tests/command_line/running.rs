@@ -104,3 +104,40 @@ fn stats_go_to_standard_error_and_repeat() {
     assert_eq!(first.stdout, "hi\n");
     assert_eq!(scratch.run("--no-jit --stats hi.pir"), first);
 }
+
+#[test]
+fn generated_handlers_and_looks_at_a_frame_capture_nothing() {
+    let routine = "
+        .sub routine
+            .lex 'x', $P9
+            $P0 = new ['ExceptionHandler'], 65536
+            set_label $P0, returned
+            push_eh $P0
+            $P0 = new 'ExceptionHandler'
+            set_label $P0, looped
+            $P0.'handle_types'(65544, 65545)
+            push_eh $P0
+            leave()
+            .return ()
+          looped:
+            .get_results ($P1)
+            .return ('looped')
+          returned:
+            .get_results ($P1)
+            $P0 = getattribute $P1, 'payload'
+            .return ($P0)
+        .end
+        .sub leave
+            $P0 = getinterp
+            $P1 = $P0['lexpad'; 1]
+            $P1 = $P0['annotations'; 1]
+            $P1 = $P0['sub'; 1]
+            $P0 = new 'Exception', 65536
+            setattribute $P0, 'payload', $P1
+            throw $P0
+        .end\n";
+    let scratch = Scratch::new();
+    scratch.write("leave.pir", main_with("$P0 = routine()\nsay $P0") + routine);
+    let outcome = scratch.run("--stats leave.pir").fails(0, &["heap_frames: 0\n"]);
+    assert_eq!(outcome.stdout, "routine\n");
+}

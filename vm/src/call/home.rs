@@ -142,13 +142,8 @@ impl Vm {
     pub(super) fn attach(&mut self, home: Gc<Home>, frame: Frame) {
         (self[home].window, self[home].return_to) = (frame.window, frame.return_address());
         frame.set_return_address(&crate::code::CAPTURED);
-        let above = self
-            .captured
-            .iter()
-            .rev()
-            .take_while(|&&other| self[other].window > frame.window)
-            .count();
-        self.captured.insert(self.captured.len() - above, home);
+        let below = self.captured.partition_point(|&other| self[other].window < frame.window);
+        self.captured.insert(below, home);
         self.leave_native_code_at(frame.window);
     }
 
@@ -159,7 +154,13 @@ impl Vm {
     /// The frame of a home that is on the stack.
     pub(crate) fn live_frame(&self, home: Gc<Home>) -> Option<Frame> {
         let window = self[home].window()?;
-        self.frames().find(|frame| frame.window == window)
+        // Only its callee knows where it is. Starting nearby keeps a walk along callers linear.
+        let next = self.captured.partition_point(|&other| self[other].window <= window);
+        let start = match self.captured.get(next) {
+            Some(&above) => Frame { window: self[above].window, pc: std::ptr::null() },
+            None => self.stack.top,
+        };
+        self.frames_from(start).find(|frame| frame.window == window)
     }
 
     /// The innermost lexicals that a frame could see when it left the stack.
