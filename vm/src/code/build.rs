@@ -6,7 +6,9 @@ use super::{Action, Body, Buffer, Call, Input, Node, Routine, Unit, Var};
 use crate::call::{Entry, Role, Signature, SignatureId, Source};
 use crate::constants::Check;
 use crate::prelude::*;
-use conure_pbc::{Constant, Instruction, Module, Name, Op, Operand, Param, ParamKind, Register};
+use conure_pbc::{
+    Constant, Instruction, Module, Name, Op, Operand, Outcome, Param, ParamKind, Register,
+};
 use foldhash::HashMap;
 
 /// A closed tail call holds its arguments' operands in at most two words.
@@ -472,10 +474,10 @@ fn count_blocks(sub: &conure_pbc::Sub) -> HashMap<u32, (u32, u32)> {
     for (index, instruction) in sub.code.iter().enumerate() {
         for operand in instruction.operands() {
             if let Operand::Label(target) = operand {
-                counts.extend([(target, (0, 0)), (index as u32 + 1, (0, 0))]);
+                counts.insert(target, (0, 0));
             }
         }
-        if !instruction.op.falls_through() {
+        if !instruction.op.falls_through() || instruction.op.info().outcome == Outcome::Branch {
             counts.insert(index as u32 + 1, (0, 0));
         }
     }
