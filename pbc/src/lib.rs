@@ -3,6 +3,7 @@
 
 mod code;
 mod constant;
+mod describe;
 mod disassemble;
 mod file;
 mod merge;

@@ -123,7 +123,7 @@ impl Problem {
         }
     }
 
-    fn render(&self, sources: &Sources, names: &Names) -> Diagnostic {
+    fn render(&self, sources: &Sources, names: &Names, renderer: &Renderer) -> Diagnostic {
         let excerpt = Excerpt::new(sources, self.place);
         let mut main = Level::ERROR.primary_title(&self.message).element(excerpt.snippet());
         if let Some(help) = &self.help {
@@ -145,7 +145,7 @@ impl Problem {
             file: excerpt.file.to_owned(),
             line: self.place.line,
             column: excerpt.column,
-            report: Renderer::plain().render(&groups),
+            report: renderer.render(&groups),
         }
     }
 }
@@ -218,9 +218,14 @@ impl Problems {
         self.found.is_empty()
     }
 
-    pub fn render(&self, sources: &Sources, names: &Names) -> Diagnostics {
+    pub fn render(&self, sources: &Sources, names: &Names, in_colour: bool) -> Diagnostics {
+        let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
         Diagnostics {
-            errors: self.found.iter().map(|found| found.render(sources, names)).collect(),
+            errors: self
+                .found
+                .iter()
+                .map(|found| found.render(sources, names, &renderer))
+                .collect(),
         }
     }
 }

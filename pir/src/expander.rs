@@ -125,7 +125,7 @@ impl<'h> Expander<'h> {
     }
 
     pub fn diagnostics(&self) -> Diagnostics {
-        self.problems.render(&self.sources, &self.names)
+        self.problems.render(&self.sources, &self.names, self.host.wants_colour())
     }
 
     pub fn unexpected(&self, token: Token, wanted: &str) -> Box<Problem> {

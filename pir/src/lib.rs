@@ -14,7 +14,7 @@ mod sources;
 mod string_literal;
 mod token;
 
-use conure_pbc::{SubId, Verified};
+use conure_pbc::{Register, SubId, Verified};
 
 pub use assembler::assemble;
 pub use diagnostic::{Diagnostic, Diagnostics};
@@ -45,6 +45,19 @@ pub trait Host {
     /// module has every sub so far. Earlier subs that the new ones refer to are repeated in it as
     /// anonymous subs. Once an error has been found, no sub is run.
     fn run_immediate(&mut self, module: Verified, sub: SubId) -> Result<Option<Vec<u8>>, String>;
+
+    /// Told of each variable that is declared outside a macro.
+    fn declared(&mut self, _sub: SubId, _register: Register, _file: &str, _line: u32) {}
+
+    /// Whether registers such as `$P0` are listed among a sub's variables, for a debugger.
+    fn names_registers(&self) -> bool {
+        false
+    }
+
+    /// Whether reports of errors are coloured for a terminal.
+    fn wants_colour(&self) -> bool {
+        false
+    }
 
     /// The HLL of the code that comes before any `.HLL`.
     fn starting_hll(&self) -> Option<String> {

@@ -51,8 +51,6 @@ fn a_wrong_command_line_is_status_2() {
     scratch.run("").fails(2, &["Usage:"]);
     scratch.run("--no-jjit x.pir").fails(2, &["--no-jit"]);
     scratch.run("--max-depth 0 x.pir").fails(2, &["--max-depth"]);
-    scratch.run("-t x.pir").fails(2, &["cannot trace"]);
-    scratch.run("-t1 x.pir").fails(2, &["cannot trace"]);
 }
 
 #[test]

@@ -38,6 +38,7 @@ mod ops;
 mod outside;
 mod pmc;
 mod string;
+mod tools;
 mod types;
 mod value;
 mod vm;
@@ -49,6 +50,7 @@ pub use host::{
 };
 pub use load::{Format, Module, Program};
 pub use outside::Access;
+pub use tools::{ActiveCall, FileCoverage, Observer, Pause, Remark, RemarkKind, SourceLine};
 pub use vm::{Options, Vm};
 
 /// What nearly every op and built-in type needs.

@@ -24,6 +24,8 @@ pub struct Options {
     pub collect_garbage: bool,
     /// Starts programs with every warning on, as by `warningson`.
     pub warnings: bool,
+    /// Colours the assembler's errors for a terminal, unless a program could catch them.
+    pub colour: bool,
     /// Counts ops, calls and argument copies, which costs time.
     pub count_ops: bool,
     /// The recursion limit.
@@ -47,6 +49,7 @@ impl Default for Options {
             gc_stress: false,
             collect_garbage: true,
             warnings: false,
+            colour: false,
             count_ops: false,
             max_depth: 1000,
             include_paths: Vec::new(),
@@ -88,6 +91,7 @@ pub struct Vm {
     /// While this is above zero, nothing is collected.
     pub(crate) collection_blocks: u64,
     pub(crate) counters: Counters,
+    pub(crate) watch: Option<Box<crate::tools::Watch>>,
     pub(crate) jit: Jit,
     pub(crate) streams: crate::io::Streams,
     states: Vec<(TypeId, Cell)>,
@@ -131,6 +135,7 @@ impl Vm {
             with_filled_caches: Vec::new(),
             collection_blocks: (!options.collect_garbage).into(),
             counters: Counters::default(),
+            watch: None,
             jit: Jit::default(),
             streams: Default::default(),
             states: Vec::new(),

@@ -134,7 +134,7 @@ impl Writer<'_> {
 
     fn params(&mut self, params: &[Entry], mut notes: &[String]) {
         for &Entry { param, value, .. } in params {
-            let (name, flags) = (self.value(value), self.listing.flags(param, ":slurpy"));
+            let (name, flags) = (self.value(value), self.listing.module.flags(param, ":slurpy"));
             self.line(
                 &format!(".param {} {name}{flags}", param.ty.keyword()),
                 std::mem::take(&mut notes),
@@ -228,7 +228,7 @@ impl Writer<'_> {
     fn list(&mut self, entries: &[Entry], rest: &str) -> String {
         let entries = entries.iter().map(|entry| {
             let name = entry.dynamic_name.map(|name| self.value(name) + " => ").unwrap_or_default();
-            name + &self.value(entry.value) + &self.listing.flags(entry.param, rest)
+            name + &self.value(entry.value) + &self.listing.module.flags(entry.param, rest)
         });
         join(entries, ", ")
     }

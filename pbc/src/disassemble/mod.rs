@@ -7,8 +7,8 @@ mod body;
 mod registers;
 
 use crate::{
-    Constant, ConstantId, Instruction, KeyPart, Module, MultiType, Name, Op, Operand, Param,
-    ParamKind, Signature, Sub, SubId, SubIndex, SubNames, num_literal, string_literal,
+    Constant, ConstantId, Instruction, Module, MultiType, Op, Operand, Sub, SubId, SubIndex,
+    SubNames,
 };
 use hashbrown::HashSet;
 
@@ -20,8 +20,8 @@ pub fn disassemble(module: &Module) -> String {
     let listing = Listing::new(module);
     let mut text = String::new();
     for (id, constant) in module.constants.iter().enumerate() {
-        if let Constant::Signature(signature) = constant {
-            text += &format!("# signature #{id}: {}\n", listing.signature(signature));
+        if let Constant::Signature(_) = constant {
+            text += &format!("# signature #{id}: {}\n", module.literal(ConstantId(id as u32)));
         }
     }
     let (mut hll, mut namespace) = ("parrot", &[][..]);
@@ -125,48 +125,8 @@ impl<'m> Listing<'m> {
         (self.index.callee(caller, self.module.text(name)) == bound).then_some(name)
     }
 
-    /// An int, num, string or key constant.
     fn literal(&self, id: ConstantId) -> String {
-        match self.module.constant(id) {
-            Constant::Int(int) => int.to_string(),
-            Constant::Num(bits) => num_literal(f64::from_bits(*bits)),
-            Constant::Str(text) => string_literal(text.encoding, &text.chars),
-            Constant::Key(parts) => {
-                let parts = parts.iter().map(|part| match *part {
-                    KeyPart::Int(int) => int.to_string(),
-                    KeyPart::Str(id) => self.literal(id),
-                });
-                format!("[{}]", join(parts, "; "))
-            }
-            other => unreachable!("{other:?} has no literal"),
-        }
-    }
-
-    /// What follows a value in a list; `rest` is `:flat` or `:slurpy`.
-    fn flags(&self, param: Param, rest: &str) -> String {
-        let kind = match param.kind {
-            ParamKind::Required => String::new(),
-            ParamKind::Optional => " :optional".to_owned(),
-            ParamKind::OptFlag => " :opt_flag".to_owned(),
-            ParamKind::Rest => format!(" {rest}"),
-            ParamKind::RestNamed => format!(" {rest} :named"),
-            ParamKind::CallSig => " :call_sig".to_owned(),
-        };
-        match param.name {
-            Name::Fixed(name) => format!("{kind} :named({})", self.literal(name)),
-            Name::Positional | Name::Dynamic => kind,
-        }
-    }
-
-    fn signature(&self, signature: &Signature) -> String {
-        let list = |params: &[Param], rest| {
-            let entries = params.iter().map(|&param| {
-                let name = if param.name == Name::Dynamic { "string => " } else { "" };
-                format!("{name}{}{}", param.ty.keyword(), self.flags(param, rest))
-            });
-            join(entries, ", ")
-        };
-        format!("({}) -> ({})", list(&signature.args, ":flat"), list(&signature.results, ":slurpy"))
+        self.module.literal(id)
     }
 
     fn header(&self, id: SubId, sub: &Sub) -> String {

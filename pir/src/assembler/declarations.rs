@@ -6,7 +6,7 @@ use crate::diagnostic::{Checked, Problem, problem};
 use crate::names::Name;
 use crate::sources::Place;
 use crate::token::{Directive, Kind, Quoted};
-use conure_pbc::{Annotation, Constant, Lexical, Op, Operand, Register, Type, Variable};
+use conure_pbc::{Annotation, Constant, Lexical, Op, Operand, Register, SubId, Type, Variable};
 
 /// Each sub repeats the annotations in force and its namespace, so both are bounded.
 const ANNOTATION_KEY_LIMIT: usize = 64;
@@ -41,6 +41,10 @@ impl Assembler<'_> {
                 self.scope.variables.insert(name, Value::Register(register));
                 let name = self.name_constant(name);
                 self.body().sub.variables.push(Variable { name, register });
+                let (sources, sub) = (&self.input.sources, SubId(self.subs.len() as u32));
+                if sources.chain(place).all(|origin| origin.macro_name.is_none()) {
+                    self.input.host.declared(sub, register, &sources.file(place).name, place.line);
+                }
                 Ok(register)
             }
         }

@@ -88,9 +88,13 @@ impl Assembler<'_> {
             Kind::Register(ty, name) => match self.scope.variables.get(name) {
                 Some(&value) => value,
                 None => {
-                    let value = Value::Register(self.new_register(ty)?);
-                    self.scope.variables.insert(name, value);
-                    value
+                    let register = self.new_register(ty)?;
+                    self.scope.variables.insert(name, Value::Register(register));
+                    if self.input.host.names_registers() {
+                        let name = self.name_constant(name);
+                        self.body().sub.variables.push(conure_pbc::Variable { name, register });
+                    }
+                    Value::Register(register)
                 }
             },
             Kind::Word(name) => {

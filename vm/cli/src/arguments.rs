@@ -1,6 +1,6 @@
 //! The command line's grammar.
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint, error::ErrorKind};
+use clap::{Args, Parser, Subcommand, ValueHint};
 use conure::{Access, Format, Options};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -59,6 +59,8 @@ pub struct Arguments {
     #[command(flatten)]
     pub running: Running,
     #[command(flatten)]
+    pub watching: Watching,
+    #[command(flatten)]
     parrot_only: ParrotOnly,
 }
 
@@ -93,7 +95,7 @@ pub struct Running {
     max_depth: Option<u32>,
     /// Allow no files, processes or environment, beyond the standard streams and the libraries
     #[arg(long)]
-    sandbox: bool,
+    pub sandbox: bool,
     /// Turn every warning on
     #[arg(short, long)]
     warnings: bool,
@@ -108,11 +110,26 @@ pub struct Running {
     pub stats: bool,
 }
 
-/// Accepted so that Parrot's command lines work. Only `trace` is read, to refuse it.
+#[derive(Args)]
+#[command(next_help_heading = "Watching")]
+pub struct Watching {
+    /// Print each instruction and its values to standard error; a LEVEL of 0 turns this off
+    #[arg(short, long, value_name = "LEVEL", num_args = 0..=1, require_equals = true, default_missing_value = "1")]
+    trace: Option<String>,
+    /// Write which lines and subs ran to FILE, in lcov's format
+    #[arg(long, value_name = "FILE")]
+    pub coverage: Option<PathBuf>,
+}
+
+impl Watching {
+    pub fn traces(&self) -> bool {
+        self.trace.as_ref().is_some_and(|level| level != "0")
+    }
+}
+
+/// Accepted so that Parrot's command lines work.
 #[derive(Args)]
 struct ParrotOnly {
-    #[arg(short, long, hide = true, num_args = 0..=1, require_equals = true)]
-    trace: Option<Option<String>>,
     #[arg(short = 'O', long, hide = true, num_args = 0..=1, require_equals = true)]
     optimize: Option<Option<String>>,
     #[arg(short = 'R', long, hide = true, aliases = [
@@ -126,10 +143,16 @@ struct ParrotOnly {
 
 #[derive(Subcommand)]
 pub enum Tool {
-    /// Report every error in some files, running none of their code
+    /// Report every error and warning in some files, running none of their code
     Check {
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
+    },
+    /// Run a program under the debugger, which takes commands from standard input
+    Debug {
+        /// The program, and then its own arguments
+        #[arg(value_name = "FILE", required = true, trailing_var_arg = true, value_hint = ValueHint::FilePath)]
+        command: Vec<OsString>,
     },
     /// List a module, with its signature table, in a form that assembles again
     Disasm {
@@ -183,11 +206,10 @@ impl Arguments {
     pub fn from_environment() -> Arguments {
         let words: Vec<OsString> = std::env::args_os().collect();
         let mut arguments = Arguments::parse_from(words.iter().map(with_level_marked));
-        arguments.command = words[words.len() - arguments.command.len()..].to_vec();
-        if arguments.parrot_only.trace.is_some() {
-            let message = "Conure cannot trace ops (-t); `conure disasm` lists a program's code";
-            Arguments::command().error(ErrorKind::UnknownArgument, message).exit();
+        if let Some(Tool::Debug { command }) = &arguments.tool {
+            arguments.command = command.clone();
         }
+        arguments.command = words[words.len() - arguments.command.len()..].to_vec();
         arguments
     }
 
@@ -220,6 +242,7 @@ impl SearchPaths {
         options.library_paths = folders(&self.library, "PARROT_LIBRARY");
         options.prefix = self.prefix.clone();
         options.access = Access::ALL;
+        options.colour = crate::report::uses_colour();
         options
     }
 }

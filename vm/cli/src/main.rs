@@ -2,32 +2,60 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod debugger;
 mod files;
+mod lcov;
+mod report;
 mod setup;
+mod sources;
 mod standalone;
 mod tools;
+mod trace;
 
-use arguments::Arguments;
-use conure::{Error, Program, Vm};
+use arguments::{Arguments, Tool};
+use conure::{Error, Observer, Program, Vm};
+use sources::Sources;
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::Path;
 
+// The VM is never dropped: the system frees its memory faster than it can.
 fn main() {
     if let Some(bundle) = standalone::Bundle::of_this_executable() {
         let mut vm = Vm::new(bundle.paths.options());
         let command: Vec<OsString> = std::env::args_os().collect();
         let outcome = vm.assemble(bundle.program).and_then(|module| vm.run(&module, &command));
-        exit(vm, outcome, false);
+        std::process::exit(conclude(&mut vm, outcome, Sources::default()));
     }
     let arguments = Arguments::from_environment();
-    let mut vm = Vm::new(arguments.running.apply_to(arguments.paths.options()));
+    let mut vm = new_vm(&arguments).unwrap_or_else(|error| std::process::exit(status_of(error)));
     let outcome = match &arguments.tool {
-        Some(tool) => tools::run(&mut vm, tool, &arguments.paths),
+        Some(tool) => tools::run(&mut vm, tool, &arguments),
         None if arguments.runtime_prefix => tools::config(&vm, &["prefix".into()]),
         None => process_file(&mut vm, &arguments),
     };
-    exit(vm, outcome, arguments.running.stats);
+    let status = conclude(&mut vm, outcome, sources(&arguments));
+    let measured = report_measurements(&mut vm, &arguments);
+    std::process::exit(measured.map_or_else(status_of, |()| status));
+}
+
+fn sources(arguments: &Arguments) -> Sources {
+    let program = arguments.command.first().map_or(Path::new(""), Path::new);
+    Sources::limited_to(arguments.running.sandbox.then_some(program))
+}
+
+fn new_vm(arguments: &Arguments) -> Result<Vm, Error> {
+    let options = arguments.running.apply_to(arguments.paths.options());
+    let observer: Option<Box<dyn Observer>> = match arguments.tool {
+        Some(Tool::Debug { .. }) => Some(Box::new(debugger::Debugger::new(sources(arguments))?)),
+        _ if arguments.watching.traces() => Some(Box::new(trace::Tracer)),
+        _ => None,
+    };
+    let coverage = arguments.watching.coverage.as_ref();
+    if let Some((program, output)) = arguments.command.first().zip(coverage) {
+        files::check_distinct(program.as_ref(), output)?;
+    }
+    let is_watched = observer.is_some() || coverage.is_some();
+    Ok(if is_watched { Vm::watched(options, observer) } else { Vm::new(options) })
 }
 
 fn process_file(vm: &mut Vm, arguments: &Arguments) -> Result<(), Error> {
@@ -52,17 +80,36 @@ fn process_file(vm: &mut Vm, arguments: &Arguments) -> Result<(), Error> {
     vm.run(&module, &arguments.command)
 }
 
-/// The VM is never dropped: the system frees its memory faster than it can.
-fn exit(vm: Vm, outcome: Result<(), Error>, prints_stats: bool) -> ! {
-    let (status, mut report) = match outcome {
-        Ok(()) => (0, String::new()),
-        Err(Error::Exit(status)) => (status as i32, String::new()),
-        Err(error) => (1, format!("{error}\n")),
-    };
-    if prints_stats {
-        report.extend(vm.stats().iter().map(|(name, value)| format!("{name}: {value}\n")));
+/// Reports how a run ended, and gives the exit status.
+fn conclude(vm: &mut Vm, outcome: Result<(), Error>, mut sources: Sources) -> i32 {
+    let Err(error) = outcome else { return 0 };
+    let is_exception = matches!(error, Error::Exception { .. });
+    let status = status_of(error);
+    if is_exception {
+        report::to_stderr(&report::render(&vm.take_explanation(), &mut sources));
     }
-    // With standard error gone, the status is all that can be reported.
-    let _ = std::io::stderr().write_all(report.as_bytes());
-    std::process::exit(status)
+    status
+}
+
+/// Prints an error, and gives the exit status.
+fn status_of(error: Error) -> i32 {
+    if let Error::Exit(status) = error {
+        return status as i32;
+    }
+    report::to_stderr(&format!("{error}\n"));
+    1
+}
+
+fn report_measurements(vm: &mut Vm, arguments: &Arguments) -> Result<(), Error> {
+    if arguments.running.stats {
+        vm.stats()
+            .iter()
+            .for_each(|(name, value)| report::to_stderr(&format!("{name}: {value}\n")));
+    }
+    // A program that was refused has no results to put in place of earlier ones.
+    if let Some(output) = arguments.watching.coverage.as_ref().filter(|_| !vm.coverage().is_empty())
+    {
+        files::write(output, lcov::tracefile(vm, &sources(arguments)))?;
+    }
+    Ok(())
 }

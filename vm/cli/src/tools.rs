@@ -1,15 +1,17 @@
 //! The commands other than running and assembling.
 
-use crate::arguments::{Arguments, SearchPaths, Tool};
+use crate::arguments::{Arguments, Tool};
 use crate::files::{self, refusal};
-use crate::{setup, standalone};
+use crate::sources::Sources;
+use crate::{report, setup, standalone};
 use clap::CommandFactory;
 use conure::{Error, Module, Vm};
 use std::path::{Path, PathBuf};
 
-pub fn run(vm: &mut Vm, tool: &Tool, paths: &SearchPaths) -> Result<(), Error> {
+pub fn run(vm: &mut Vm, tool: &Tool, arguments: &Arguments) -> Result<(), Error> {
     match tool {
-        Tool::Check { files } => check(vm, files),
+        Tool::Check { files } => check(vm, files, arguments.running.sandbox),
+        Tool::Debug { .. } => crate::process_file(vm, arguments),
         Tool::Disasm { file, output } => {
             let output = output.as_deref().unwrap_or("-".as_ref());
             files::check_distinct(file, output)?;
@@ -24,7 +26,7 @@ pub fn run(vm: &mut Vm, tool: &Tool, paths: &SearchPaths) -> Result<(), Error> {
         Tool::Exe { file, output, install } => {
             let output = output.clone().unwrap_or_else(|| executable_name(file, *install));
             files::check_distinct(file, &output)?;
-            standalone::write(&output, &module_in(vm, file)?, paths)
+            standalone::write(&output, &module_in(vm, file)?, &arguments.paths)
         }
         Tool::Config { keys, .. } => config(vm, keys),
         Tool::Setup { folder, parrot } => setup::run(folder, parrot),
@@ -40,10 +42,22 @@ fn module_in(vm: &mut Vm, path: &Path) -> Result<Module, Error> {
     vm.assemble(files::read(path)?)
 }
 
-fn check(vm: &mut Vm, paths: &[PathBuf]) -> Result<(), Error> {
-    let outcomes = paths.iter().map(|path| vm.check(files::read(path)?));
-    let reports: Vec<_> = outcomes.filter_map(Result::err).map(|error| error.to_string()).collect();
-    if reports.is_empty() { Ok(()) } else { Err(Error::Refused(reports.join("\n\n"))) }
+/// Warnings alone are no failure.
+fn check(vm: &mut Vm, paths: &[PathBuf], is_sandboxed: bool) -> Result<(), Error> {
+    let (mut reports, mut outcome) = (Vec::new(), Ok(()));
+    for path in paths {
+        let mut sources = Sources::limited_to(is_sandboxed.then_some(path));
+        match files::read(path).and_then(|program| vm.check(program)) {
+            Ok(warnings) if warnings.is_empty() => {}
+            Ok(warnings) => reports.push(report::render(&warnings, &mut sources)),
+            Err(error) => {
+                reports.push(format!("{error}\n"));
+                outcome = Err(Error::Exit(1));
+            }
+        }
+    }
+    report::to_stderr(&reports.join("\n"));
+    outcome
 }
 
 fn executable_name(file: &Path, is_installable: bool) -> PathBuf {

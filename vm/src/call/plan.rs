@@ -29,6 +29,29 @@ pub(crate) enum Mismatch {
     NoNamesWanted(usize),
 }
 
+impl std::fmt::Display for Mismatch {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let message = match *self {
+            Mismatch::TooFew { passed, expected } => {
+                format!(
+                    "too few positional arguments: {passed} passed, {expected} (or more) expected"
+                )
+            }
+            Mismatch::TooMany { passed, expected } => {
+                format!("too many positional arguments: {passed} passed, {expected} expected")
+            }
+            Mismatch::MissingName(name) => {
+                format!("too few named arguments: no argument for required parameter '{name}'")
+            }
+            Mismatch::UnusedName(name) => format!("too many named arguments: '{name}' not used"),
+            Mismatch::NoNamesWanted(count) => {
+                format!("too many named arguments: {count} passed, 0 used")
+            }
+        };
+        formatter.write_str(&message)
+    }
+}
+
 /// Gives the source of each of `wanted`, in order.
 #[inline]
 pub(crate) fn match_values(
@@ -119,24 +142,7 @@ impl Vm {
 
     #[cold]
     pub(crate) fn mismatch_error(&mut self, mismatch: Mismatch) -> Unwind {
-        let message = match mismatch {
-            Mismatch::TooFew { passed, expected } => {
-                format!(
-                    "too few positional arguments: {passed} passed, {expected} (or more) expected"
-                )
-            }
-            Mismatch::TooMany { passed, expected } => {
-                format!("too many positional arguments: {passed} passed, {expected} expected")
-            }
-            Mismatch::MissingName(name) => {
-                format!("too few named arguments: no argument for required parameter '{name}'")
-            }
-            Mismatch::UnusedName(name) => format!("too many named arguments: '{name}' not used"),
-            Mismatch::NoNamesWanted(count) => {
-                format!("too many named arguments: {count} passed, 0 used")
-            }
-        };
-        self.error(ErrorKind::InvalidOperation, message)
+        self.error(ErrorKind::InvalidOperation, mismatch.to_string())
     }
 
     pub(crate) fn too_few_arguments(&mut self, passed: usize, expected: usize) -> Unwind {

@@ -71,6 +71,9 @@ impl Vm {
         let Some(data) = Exception::of(self, exception) else {
             raise!(self, ErrorKind::Unimplemented, "Not a throwable object");
         };
+        if self.watch.is_some() {
+            self.report_throw(data, false)?;
+        }
         let below = self[data].caught_by.filter(|_| throw.is_rethrow).unwrap_or(u64::MAX);
         let floor = self.doors.host_floor(self.stack.top);
         let mut index = self.handlers.partition_point(|handler| handler.serial < below);
@@ -153,6 +156,7 @@ impl Vm {
         if !throw.is_rethrow {
             self[data].thrower = None;
         }
+        self.report_throw(data, true)?;
         let error = self.describe_uncaught(throw.exception);
         Err(self.unwind(Pending::Uncaught(error)))
     }
@@ -161,7 +165,9 @@ impl Vm {
         self.host.exception = exception;
         let data = Exception::of(self, exception);
         let thrower = data.and_then(|data| View::of_resume(self, self[data].thrower?));
-        let backtrace = thrower.or(self.running()).map(|view| self.describe_calls(view));
+        let thrower = thrower.or(self.running());
+        thrower.into_iter().for_each(|thrower| self.explain_uncaught(data, thrower));
+        let backtrace = thrower.map(|view| self.describe_calls(view));
         let message =
             data.map(|data| self[data].message.to_string()).filter(|message| !message.is_empty());
         let message = message.unwrap_or_else(|| "No exception handler and no message".into());

@@ -11,6 +11,11 @@ use std::ops::Range;
 pub(crate) struct Var(pub u32);
 
 impl Var {
+    /// A body's first variables are its sub's registers, type by type.
+    pub fn of_register(sub: &conure_pbc::Sub, register: conure_pbc::Register) -> Var {
+        Var(sub.registers[..register.ty as usize].iter().sum::<u32>() + register.index)
+    }
+
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -77,6 +82,11 @@ pub(crate) enum Action {
     Count {
         ops: u32,
         calls: u32,
+    },
+    /// Reports a call or an instruction of this watched sub. Its inputs only keep variables readable.
+    Hook {
+        sub: u32,
+        is_entry: bool,
     },
     EnterScope,
     InheritScope,

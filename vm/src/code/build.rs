@@ -20,8 +20,7 @@ struct Builder<'a> {
     unit: Gc<Unit>,
     module: &'a Module,
     body: Body,
-    /// The variable of register 0 of each type.
-    first_register: [u32; 4],
+    sub: &'a conure_pbc::Sub,
     /// The scope word of each register that is a lexical.
     lexicals: HashMap<Register, u32>,
     /// The address of each instruction whose address is taken.
@@ -45,11 +44,9 @@ impl Vm {
         let pad = self.pad_of(routine)?;
 
         let mut body = Body { is_coroutine: sub.flags.coroutine, ..Body::default() };
-        let first_register = Type::ALL.map(|ty| {
-            let first = body.variables.len() as u32;
+        for ty in Type::ALL {
             (0..sub.registers[ty as usize]).for_each(|_| _ = body.add_variable(ty, Storage::Own));
-            first
-        });
+        }
         let touches =
             |wanted: &[Op]| sub.code.iter().any(|instruction| wanted.contains(&instruction.op));
         body.installs_handlers = touches(&[
@@ -69,7 +66,7 @@ impl Vm {
             unit,
             module: &module,
             body,
-            first_register,
+            sub,
             lexicals,
             addresses,
             taken_addresses: Vec::new(),
@@ -99,7 +96,7 @@ impl Vm {
     }
 
     /// The signature of values that are passed, or else received.
-    pub(super) fn link_signature(
+    pub(crate) fn link_signature(
         &mut self,
         unit: Gc<Unit>,
         params: &[Param],
@@ -141,11 +138,15 @@ impl Builder<'_> {
             self.body.params.push(kept);
         }
         let counts = if self.vm.options.count_ops { count_blocks(sub) } else { HashMap::default() };
+        let watched = self.hook_entry();
         for (index, instruction) in sub.code.iter().enumerate() {
             (self.source, self.temporaries) = (index as u32, 0);
             first_nodes.push(self.body.nodes.len() as u32);
             if let Some(&(ops, calls)) = counts.get(&self.source) {
                 self.push(Action::Count { ops, calls }, &[], &[], None);
+            }
+            if let Some(sub) = watched {
+                self.push(Action::Hook { sub, is_entry: false }, &[], &[], None);
             }
             let operands = self.operands(instruction)?;
             self.instruction(instruction.op, operands)?;
@@ -155,6 +156,17 @@ impl Builder<'_> {
             }
         }
         Ok(first_nodes)
+    }
+
+    /// If the VM is watched, reports each call, and gives the number by which the watch knows the sub.
+    fn hook_entry(&mut self) -> Option<u32> {
+        self.vm.watch.as_ref()?;
+        let (module, id) = (self.vm[self.unit].module.clone(), self.vm[self.routine].id);
+        let sub = self.vm.watch.as_mut()?.add_module(&module) + id.0;
+        let readable = if self.vm.is_observed() { self.sub.registers.iter().sum() } else { 0 };
+        let registers: Vec<Input> = (0..readable).map(|index| Input::Var(Var(index))).collect();
+        self.push(Action::Hook { sub, is_entry: true }, &registers, &[], None);
+        Some(sub)
     }
 
     fn operands(&mut self, instruction: Instruction<'_>) -> Result<Operands> {
@@ -415,7 +427,7 @@ impl Builder<'_> {
     }
 
     fn register(&self, register: Register) -> Var {
-        Var(self.first_register[register.ty as usize] + register.index)
+        Var::of_register(self.sub, register)
     }
 
     fn scope(&self) -> Input {

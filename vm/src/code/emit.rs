@@ -84,6 +84,12 @@ impl Emitter<'_> {
                 self.counter = Some(self.code.len());
                 self.code.push(Instruction::new(Code::Count, ops as i32, calls as i32, 0));
             }
+            Action::Hook { sub, is_entry } => self.code.push(Instruction::new(
+                Code::Hook,
+                sub as i32,
+                node.source as i32,
+                is_entry.into(),
+            )),
             Action::EnterScope => self.code.push(Instruction::new(
                 Code::EnterScope,
                 output,

@@ -174,6 +174,8 @@ pub(crate) enum Code {
     End,
     /// Adds `a` ops, `b` calls and `c` argument copies to the counters.
     Count,
+    /// Reports instruction `b` of watched sub `a`, or if `c` is 1 a call of it.
+    Hook,
     /// Stands in for the code of an instruction until it next runs, to see its operands.
     Observe,
     /// Counts `a` down toward compiling the code from here. `types` is how often that has been done.

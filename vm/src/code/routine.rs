@@ -283,9 +283,7 @@ impl Vm {
         let routine = &self[routine];
         let module = &self[routine.unit].module;
         let sub = module.sub(routine.id);
-        let path: Vec<&str> =
-            sub.namespace.iter().chain([&sub.name]).map(|&part| module.text(part)).collect();
-        let mut text = format!("'{}'", path.join(";"));
+        let mut text = format!("'{}'", module.qualified_name(sub));
         if let Some(line) = sub.line_at(source) {
             text += &format!(" ({}:{})", module.text(line.file), line.line);
         }

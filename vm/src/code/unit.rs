@@ -18,6 +18,7 @@ impl_trace!(Unit { subs, constants } ignoring { module });
 impl Vm {
     /// Makes a module's Sub PMCs and installs them in their namespaces. Runs none of them.
     pub(crate) fn link(&mut self, module: Arc<Verified>) -> Result<Gc<Unit>> {
+        self.watch.iter_mut().for_each(|watch| _ = watch.add_module(&module));
         let constants = vec![None; module.constants.len()];
         // The module is counted too, so that code compiled at run time brings collections on.
         self.heap.note_allocation(module.subs.iter().map(|sub| 256 + sub.code.len() * 16).sum());

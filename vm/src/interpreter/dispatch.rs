@@ -524,6 +524,11 @@ impl Vm {
                         vm.counters.argument_copies += (*pc).c as u64;
                         next!()
                     }
+                    Code::Hook => {
+                        save!();
+                        vm.run_hook((*pc).a as usize, (*pc).b as usize, (*pc).c != 0)?;
+                        next!()
+                    }
 
                     Code::Observe => {
                         save!();

@@ -3,13 +3,15 @@
 use super::{Failure, Loaded, Module, Program, search};
 use crate::code::Unit;
 use crate::prelude::*;
-use conure_pbc::{SubId, Verified};
+use crate::tools::{self, Declaration, Remark, SourceLine};
+use conure_pbc::{Register, SubId, Verified};
 use conure_pir::{Diagnostics, Host, Source, Syntax};
 use std::sync::Arc;
 
 struct VmHost<'vm> {
     vm: &'vm mut Vm,
-    runs_subs: bool,
+    /// Given when the source is only looked at, so that no sub may run.
+    declarations: Option<&'vm mut Vec<Declaration>>,
     hll: Option<String>,
     /// The parts linked for `:immediate` subs, which the whole module will replace.
     provisional: Vec<Gc<Unit>>,
@@ -40,6 +42,21 @@ impl Host for VmHost<'_> {
         self.hll.clone()
     }
 
+    fn declared(&mut self, sub: SubId, register: Register, file: &str, line: u32) {
+        if let Some(declarations) = &mut self.declarations {
+            let place = SourceLine { file: file.to_owned(), line };
+            declarations.push(Declaration { sub, register, place });
+        }
+    }
+
+    fn names_registers(&self) -> bool {
+        self.vm.is_observed()
+    }
+
+    fn wants_colour(&self) -> bool {
+        self.vm.options.colour && self.vm.running().is_none()
+    }
+
     fn find_include(&mut self, name: &str, from: &str) -> std::result::Result<Source, String> {
         self.attempt(|vm| search::include(vm, name, from))
     }
@@ -56,7 +73,7 @@ impl Host for VmHost<'_> {
         module: Verified,
         sub: SubId,
     ) -> std::result::Result<Option<Vec<u8>>, String> {
-        if !self.runs_subs {
+        if self.declarations.is_some() {
             return Ok(None);
         }
         let unit = self.attempt(|vm| Ok(vm.link(Arc::new(module))?))?;
@@ -73,11 +90,11 @@ impl Host for VmHost<'_> {
 
 fn with_host<T>(
     vm: &mut Vm,
-    runs_subs: bool,
+    declarations: Option<&mut Vec<Declaration>>,
     hll: Option<String>,
     work: impl FnOnce(&mut dyn Host) -> std::result::Result<T, Diagnostics>,
 ) -> Loaded<T> {
-    let mut host = VmHost { vm, runs_subs, hll, provisional: Vec::new(), unwind: None };
+    let mut host = VmHost { vm, declarations, hll, provisional: Vec::new(), unwind: None };
     let outcome = work(&mut host);
     host.provisional.iter().try_for_each(|&unit| host.vm.withdraw_candidates(unit))?;
     match host.unwind {
@@ -89,13 +106,19 @@ fn with_host<T>(
 }
 
 pub(super) fn assemble(vm: &mut Vm, program: Program, syntax: Syntax) -> Loaded<Module> {
-    with_host(vm, true, program.hll, |host| conure_pir::assemble(program.source, syntax, host))
+    with_host(vm, None, program.hll, |host| conure_pir::assemble(program.source, syntax, host))
         .map(Module::new)
 }
 
-pub(super) fn check(vm: &mut Vm, program: Program) -> Loaded<()> {
-    let Some(syntax) = program.syntax() else { return program.decode().map(drop) };
-    with_host(vm, false, None, |host| conure_pir::assemble(program.source, syntax, host)).map(drop)
+pub(super) fn check(vm: &mut Vm, program: Program) -> Loaded<Vec<Remark>> {
+    let mut declarations = Vec::new();
+    let module = match program.syntax() {
+        None => program.decode()?,
+        Some(syntax) => Module::new(with_host(vm, Some(&mut declarations), None, |host| {
+            conure_pir::assemble(program.source, syntax, host)
+        })?),
+    };
+    Ok(tools::warnings(&module.0, &declarations))
 }
 
 pub(super) fn preprocess(vm: &mut Vm, program: Program) -> Loaded<String> {
@@ -103,5 +126,7 @@ pub(super) fn preprocess(vm: &mut Vm, program: Program) -> Loaded<String> {
         let report = format!("error: {} is bytecode, which has no macros", program.source.name);
         return Err(Failure::Refused(ErrorKind::SyntaxError, report));
     };
-    with_host(vm, false, None, |host| conure_pir::preprocess(program.source, syntax, host))
+    with_host(vm, Some(&mut Vec::new()), None, |host| {
+        conure_pir::preprocess(program.source, syntax, host)
+    })
 }

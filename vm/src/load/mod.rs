@@ -57,8 +57,8 @@ impl Vm {
         })
     }
 
-    /// Reports a program's errors without running any of it.
-    pub fn check(&mut self, program: Program) -> HostResult<()> {
+    /// Reports a program's errors, or else gives its warnings, without running any of it.
+    pub fn check(&mut self, program: Program) -> HostResult<Vec<crate::Remark>> {
         self.enter_loader(|vm| assemble::check(vm, program))
     }
 

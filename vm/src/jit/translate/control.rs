@@ -290,6 +290,7 @@ impl<'a> Translator<'a> {
             Action::FindGlobalSub(op) => {
                 self.with_slow_path(Translator::global_sub, |this| this.generic_op(op))
             }
+            Action::Hook { .. } => unreachable!("a watched VM only interprets"),
             Action::Count { ops, calls } => {
                 for (counter, amount) in [
                     (&raw const self.vm.counters.ops, ops),

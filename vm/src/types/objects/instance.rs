@@ -38,6 +38,16 @@ impl Vm {
         inner.filter(|inner| inner.kind() != Kind::Object).unwrap_or(pmc)
     }
 
+    /// The name of an object's class, and each attribute with its value.
+    pub(crate) fn class_and_attributes(&self, object: Pmc) -> Option<(Str, Vec<(Str, Pmc)>)> {
+        let class = &self[object.object_class::<Class>()?];
+        let slots = class.layout.as_ref()?.by_class.iter();
+        Some((
+            class.full_name,
+            slots.map(|(&(_, name), &slot)| (name, object.slot(slot))).collect(),
+        ))
+    }
+
     /// What `new` does with a class, or a string or key that names one.
     pub(crate) fn instantiate(&mut self, class: Value, initializer: Option<Value>) -> Result<Pmc> {
         let class = match class {
