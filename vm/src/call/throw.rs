@@ -102,6 +102,11 @@ impl Vm {
                     {
                         asked.installed = handler.installed;
                     }
+                    // What cannot even be asked is passed over: it would be offered that error too.
+                    if target.is_err() && matches!(self.pending, Pending::Error { .. }) {
+                        self.pending = Pending::Nothing;
+                        continue;
+                    }
                     let Some(target) = target? else { continue };
                     (Pending::Jump(target), target.home.map(|home| self[home].routine), pmc)
                 }
