@@ -7,6 +7,7 @@ mod calls;
 mod functions;
 mod loading;
 mod machine;
+mod parrot;
 mod pmcs;
 mod pointers;
 mod settings;

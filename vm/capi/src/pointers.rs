@@ -38,6 +38,22 @@ impl Text {
     }
 }
 
+/// Wide characters that end in a zero.
+#[repr(transparent)]
+pub struct WideText(*const libc::wchar_t);
+
+impl WideText {
+    pub fn string(&self, name: &str) -> Result<String> {
+        if self.0.is_null() {
+            return Err(null(name));
+        }
+        // SAFETY: see the top of the file.
+        let codes = unsafe { std::slice::from_raw_parts(self.0.cast(), libc::wcslen(self.0)) };
+        let text: Option<String> = codes.iter().copied().map(char::from_u32).collect();
+        text.ok_or_else(|| misuse(format_args!("`{name}` is not Unicode")))
+    }
+}
+
 /// Short text is nearly always ASCII, which is quicker to recognise.
 #[inline]
 pub fn as_str(bytes: &[u8]) -> Option<&str> {
@@ -53,12 +69,13 @@ pub struct Items<T>(*const T);
 impl<T> Items<T> {
     /// # Safety
     /// `length` is the one that C gave for this array.
-    pub unsafe fn slice(&self, length: usize, name: &str) -> Result<&[T]> {
-        match length {
+    pub unsafe fn slice(&self, length: impl TryInto<usize>, name: &str) -> Result<&[T]> {
+        let negative = |_| misuse(format_args!("`{name}` has a negative length"));
+        match length.try_into().map_err(negative)? {
             0 => Ok(&[]),
             _ if self.0.is_null() => Err(null(name)),
             // SAFETY: the caller's promise.
-            _ => Ok(unsafe { std::slice::from_raw_parts(self.0, length) }),
+            length => Ok(unsafe { std::slice::from_raw_parts(self.0, length) }),
         }
     }
 }

@@ -23,7 +23,7 @@ pub union CValue {
 /// C may put any number in an enum.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct CType(u32);
+pub struct CType(pub u32);
 
 #[repr(C)]
 pub struct Any {
@@ -32,7 +32,7 @@ pub struct Any {
 }
 
 impl CType {
-    pub const LETTERS: [u8; 4] = *b"INSP";
+    const LETTERS: [u8; 4] = *b"INSP";
 
     pub fn get(self) -> Result<Type> {
         let index = CType::LETTERS.iter().position(|&letter| u32::from(letter) == self.0);
