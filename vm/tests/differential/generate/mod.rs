@@ -43,7 +43,7 @@ const SETUP: &[(Topic, &str)] = &[
 
 /// Subs that statements call by name. Each may be left out.
 const HELPERS: &[(Topic, &str)] = &[
-    (Topic::Continuations, ".sub jump ; .param pmc target ; .param int n ; target(n) ; .end"),
+    (Topic::Continuations, ".sub go_to ; .param pmc target ; .param int n ; target(n) ; .end"),
     (
         Topic::Continuations,
         ".sub capture ; .param pmc holder ; $P0 = getinterp ; $P1 = $P0['continuation'] ; \
@@ -71,6 +71,9 @@ pub fn program(seed: u64) -> Source {
 
 impl Generator {
     fn whole_program(&mut self) {
+        for library in ["bit_ops", "math_ops", "trans_ops"] {
+            self.finished_subs.line(format!(".loadlib '{library}'"));
+        }
         if self.has(Topic::Rebinding) {
             self.finished_subs.line(".HLL 'random'");
         }

@@ -192,11 +192,11 @@ const HANDLERS: &[&str] = &[
 
 const CONTINUATIONS: &[&str] = &[
     "@P1 = new 'Continuation' ; set_label @P1, @L1 ; @X ; if @? goto @L2 ; \
-     {@P1()|jump(@P1, 1)} ; @L2: ; @X ; @L1:",
+     {@P1()|go_to(@P1, 1)} ; @L2: ; @X ; @L1:",
     "@T1 = 0 ; @T2 = @R ; @P1 = new 'Continuation' ; set_label @P1, @L1 ; @L1: ; @X ; inc @T1 ; \
-     if @T1 >= @T2 goto @L2 ; {@P1()|jump(@P1, 1)} ; @L2:",
+     if @T1 >= @T2 goto @L2 ; {@P1()|go_to(@P1, 1)} ; @L2:",
     "@T1 = 0 ; @T2 = @R ; @P1 = new 'ResizablePMCArray' ; @V = capture(@P1) ; @X ; inc @T1 ; \
-     if @T1 >= @T2 goto @L1 ; @P2 = @P1[0] ; {@P2(@v)|jump(@P2, @i)} ; @L1:",
+     if @T1 >= @T2 goto @L1 ; @P2 = @P1[0] ; {@P2(@v)|go_to(@P2, @i)} ; @L1:",
     "if @? goto @L1 ; @P1 = new 'ResizablePMCArray' ; set_hll_global 'saved', @P1 ; \
      @V = capture(@P1) ; @L1:",
     "if @C < {0|5|13} goto @L1 ; @P1 = get_hll_global 'fuel' ; @P2 = get_hll_global 'saved' ; \
