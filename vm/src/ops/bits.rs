@@ -62,9 +62,9 @@ pub(crate) fn bands_str(vm: &mut Vm, a: Str, b: Str) -> Result<Str> {
 }
 
 vm_functions! { vm:
-    bors_str(a: Str, b: Str) -> Str = combine_bytes(vm, a, b, a.byte_len().max(b.byte_len()), |a, b| a | b);
-    bxors_str(a: Str, b: Str) -> Str = combine_bytes(vm, a, b, a.byte_len().max(b.byte_len()), |a, b| a ^ b);
-    bnots_str(a: Str) -> Str = combine_bytes(vm, a, a, a.byte_len(), |a, _| !a);
+    bors_str(a: Str, b: Str) -> Str = combine_bytes(vm, a, b, a.to_bytes().len().max(b.to_bytes().len()), |a, b| a | b);
+    bxors_str(a: Str, b: Str) -> Str = combine_bytes(vm, a, b, a.to_bytes().len().max(b.to_bytes().len()), |a, b| a ^ b);
+    bnots_str(a: Str) -> Str = combine_bytes(vm, a, a, a.to_bytes().len(), |a, _| !a);
 }
 
 /// Defines the two forms for a PMC of an op on native values.

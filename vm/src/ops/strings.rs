@@ -8,7 +8,6 @@ use crate::string::{class, encoding::is_character, sprintf::sprintf};
 
 functions! {
     length(text: Str) -> i64 = text.len() as i64;
-    bytelength(text: Str) -> i64 = text.byte_len() as i64;
     assign_str(text: Str) -> Str = text;
     pin(_text: Str) -> () = ();
     unpin(_text: Str) -> () = ();
@@ -27,6 +26,7 @@ macro_rules! calls {
 }
 
 calls! {
+    bytelength(vm, text: Str) -> i64 = vm.byte_len(text) as i64;
     new_str(vm) -> Str = vm.empty_str();
     clone_str(vm, text: Str) -> Str = text.non_null().unwrap_or_else(|| vm.empty_str());
     concat_str(vm, a: Str, b: Str) -> Result<Str> = vm.concat(a, b);
@@ -173,7 +173,7 @@ pub(crate) fn stringinfo(vm: &mut Vm, text: Str, what: i64) -> Result<i64> {
         Some(_) if text.is_null() => 0,
         Some(StringInfo::Identity) => text.address(),
         Some(StringInfo::Start) => text.chars().memory().as_ptr().addr(),
-        Some(StringInfo::Capacity | StringInfo::Bytes) => text.byte_len(),
+        Some(StringInfo::Capacity | StringInfo::Bytes) => vm.byte_len(text),
         Some(StringInfo::Flags) => 0,
         Some(StringInfo::Length) => text.len(),
         None => raise!(vm, ErrorKind::InvalidOperation, "stringinfo: unknown info type: {what}"),

@@ -25,18 +25,6 @@ impl Str {
     pub fn to_encoding(self) -> Option<Encoding> {
         Encoding::from_name(str::from_utf8(&self.to_bytes_in(Encoding::Utf8)).ok()?)
     }
-
-    /// The length of `to_bytes`.
-    pub fn byte_len(self) -> usize {
-        match self.encoding() {
-            Encoding::Ascii | Encoding::Latin1 | Encoding::Binary => self.len(),
-            Encoding::Utf8 if self.is_ascii() => self.len(),
-            Encoding::Utf8 => self.chars().scalars().map(char::len_utf8).sum(),
-            Encoding::Utf16 => self.chars().scalars().map(|c| c.len_utf16() * 2).sum(),
-            Encoding::Ucs2 => self.len() * 2,
-            Encoding::Ucs4 => self.len() * 4,
-        }
-    }
 }
 
 #[inline(always)]

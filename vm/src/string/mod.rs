@@ -1,5 +1,6 @@
 //! What strings can do, on top of the representation in `heap`.
 
+mod byte_length;
 pub(crate) mod class;
 mod concat;
 pub(crate) mod encoding;
