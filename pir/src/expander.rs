@@ -112,7 +112,7 @@ impl<'h> Expander<'h> {
                     Macro::Block(block) => self.expand(name, token.place, &block.clone()),
                 },
                 _ => {
-                    line.push(token);
+                    line.push(self.or_fallback(token));
                     check_run(line.len(), "this line", line[0].place)
                 }
             };
@@ -167,8 +167,16 @@ impl<'h> Expander<'h> {
             Kind::Dotted(name) if let Some(&Macro::Const(kind)) = self.macros.get(name) => {
                 Token { kind, ..token }
             }
-            _ => token,
+            _ => self.or_fallback(token),
         }
+    }
+
+    /// The token, or the host's value for it if it is an unknown macro.
+    #[inline]
+    fn or_fallback(&self, token: Token) -> Token {
+        let Kind::Dotted(name) = token.kind else { return token };
+        let value = self.host.fallback_constant(&self.names[name]);
+        value.map_or(token, |value| Token { kind: Kind::Int(value), ..token })
     }
 
     fn open(&mut self, file: u32, origin: u32, at: Place) {

@@ -64,6 +64,11 @@ pub trait Host {
         None
     }
 
+    /// The value of `.NAME` where the source has defined no such macro.
+    fn fallback_constant(&self, _name: &str) -> Option<i64> {
+        None
+    }
+
     /// Whether a running sub with this subid asked for the assembly. If so, `:outer` may name it,
     /// which sets [`conure_pbc::SubFlags::outer_is_compiler`].
     fn is_compiling_sub(&mut self, _subid: &str) -> bool {

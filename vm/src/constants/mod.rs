@@ -33,6 +33,12 @@ pub(crate) fn built_in_include(file: &str) -> Option<String> {
     Some(constants.map(|(name, value)| format!(".macro_const {name} {value}\n")).collect())
 }
 
+/// The value that a built-in include gives this name.
+pub(crate) fn built_in_constant(name: &str) -> Option<i64> {
+    let mut constants = GROUPS.iter().copied().flatten().flat_map(|(_, constants)| *constants);
+    constants.find(|(known, _)| *known == name).map(|&(_, value)| value)
+}
+
 /// Defines enums whose variants each have a name in an include file, and a value.
 macro_rules! constants {
     ($($(#[$doc:meta])* $enum:ident in $file:literal { $($variant:ident = $name:ident $value:expr,)* })*) => {

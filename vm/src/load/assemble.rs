@@ -57,6 +57,11 @@ impl Host for VmHost<'_> {
         self.vm.options.colour && self.vm.running().is_none()
     }
 
+    /// On Parrot, code compiled by a running program sees the constants that the program included.
+    fn fallback_constant(&self, name: &str) -> Option<i64> {
+        self.vm.running().and_then(|_| crate::constants::built_in_constant(name))
+    }
+
     fn find_include(&mut self, name: &str, from: &str) -> std::result::Result<Source, String> {
         self.attempt(|vm| search::include(vm, name, from))
     }
