@@ -7,6 +7,14 @@ use super::Class;
 use super::collections::plain_text;
 use super::namespace::Namespace;
 use crate::prelude::*;
+
+/// Parrot's types for threads, events, sockets, C libraries and its own internals.
+const UNSUPPORTED_TYPES: &str = "Alarm Callback DynLexPad EventHandler ImageIOFreeze ImageIOSize \
+    ImageIOStrings ImageIOThaw ManagedStruct NCI Opcode OpLib Packfile PackfileAnnotation \
+    PackfileAnnotations PackfileBytecodeSegment PackfileConstantTable PackfileDebug \
+    PackfileDirectory PackfileOpMap PackfileRawSegment PackfileSegment Pointer Proxy Ptr PtrBuf \
+    PtrObj Rational Scheduler SchedulerMessage Select Sockaddr Socket StructView Task Timer \
+    UnManagedStruct";
 use smallvec::SmallVec;
 
 /// What a class operand of `new` resolves to.
@@ -122,6 +130,12 @@ impl Vm {
             }
             _ => self.joined_name(name)?,
         };
+        // A key is shown as `[ 'Socket' ]`.
+        let shown = name.to_string();
+        let bare = shown.trim_matches(['[', ']', ' ', '\'']);
+        if UNSUPPORTED_TYPES.split(' ').any(|unsupported| unsupported == bare) {
+            raise!(self, ErrorKind::NoClass, "Conure does not support the type '{bare}'");
+        }
         raise!(self, ErrorKind::NoClass, "Class '{name}' not found")
     }
 

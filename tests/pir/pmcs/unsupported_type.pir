@@ -1,0 +1,3 @@
+.sub main :main
+    $P0 = new 'Timer'
+.end
