@@ -5,6 +5,7 @@
 
 use super::arithmetic::{functions, vm_functions};
 use crate::prelude::*;
+use crate::types::objects::Entry;
 use crate::types::scalars::big_int;
 use arrayvec::ArrayString;
 use std::cmp::Ordering;
@@ -104,9 +105,10 @@ pub(crate) fn is_true(vm: &mut Vm, value: Value) -> Result<bool> {
     }
 }
 
-/// Orders a built-in scalar and an int without boxing the int. `None` for other PMCs.
+/// Orders a built-in scalar, or an object that leaves `entry` to one, and an int without boxing the int. `None` for other PMCs.
 #[inline]
-fn order_unboxed(vm: &mut Vm, a: Pmc, b: i64) -> Result<Option<Ordering>> {
+fn order_unboxed(vm: &mut Vm, a: Pmc, b: i64, entry: Entry) -> Result<Option<Ordering>> {
+    let a = if a.kind() == Kind::Object { vm.sole_operand(a, entry).unwrap_or(a) } else { a };
     Ok(match a.kind() {
         Kind::Integer => a.int().map(|a| a.cmp(&b)),
         Kind::Float => a.num().and_then(|a| a.partial_cmp(&(b as f64))),
@@ -126,7 +128,7 @@ fn order(vm: &mut Vm, a: Pmc, b: Value) -> Result<Option<Ordering>> {
     let b = match b {
         Value::Num(b) => return Ok(Value::Pmc(a).to_num(vm)?.partial_cmp(&b)),
         Value::Str(b) => return Ok(Some(vm.get_string(a)?.cmp(&b))),
-        Value::Int(int) => match order_unboxed(vm, a, int)? {
+        Value::Int(int) => match order_unboxed(vm, a, int, Entry::cmp)? {
             None => b.to_core_pmc(vm),
             order => return Ok(order),
         },
@@ -142,7 +144,7 @@ pub(crate) fn eq_pmc(vm: &mut Vm, a: Pmc, b: Value) -> Result<bool> {
         (Value::Str(b), _) => return Ok(vm.get_string(a)? == b),
         (Value::Int(_), Kind::Undef) => return Ok(false),
         (Value::Int(b), Kind::Boolean) => return Ok(vm.get_bool(a)? == (b != 0)),
-        (Value::Int(int), _) => match order_unboxed(vm, a, int)? {
+        (Value::Int(int), _) => match order_unboxed(vm, a, int, Entry::is_equal)? {
             Some(order) => return Ok(order.is_eq()),
             None => b.to_core_pmc(vm),
         },

@@ -126,6 +126,13 @@ impl Vm {
         }
     }
 
+    /// The built-in instance that carries out an operator for an object, whatever the other operand.
+    pub(crate) fn sole_operand(&mut self, this: Pmc, entry: super::Entry) -> Option<Pmc> {
+        let Target::BuiltIn(instance) = target(self, this, entry) else { return None };
+        let class = self.class_of(this);
+        (!self[self[class].registry].has_operator_multis).then_some(instance)
+    }
+
     /// The program's candidate for an operator, from the namespace of the first operand's class or
     /// of an ancestor, or from the global multis. Only the two operands are matched.
     pub(crate) fn operator_multi(
