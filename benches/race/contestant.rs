@@ -1,12 +1,10 @@
 //! Starts, checks and measures one implementation of one workload.
 
+use crate::support;
 use crate::workload::{Case, Size, Workload};
 use clap::ValueEnum;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Instant;
-use wait4::Wait4;
+use std::process::Command;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Peer {
@@ -35,7 +33,7 @@ impl Peer {
             Peer::Luajit | Peer::LuajitJoff => "luajit".into(),
             Peer::Lua => "lua5.4".into(),
             Peer::Gcc => "gcc".into(),
-            Peer::Parrot => crate::project_path(std::env::var_os("PARROT_SRC")?).join("parrot"),
+            Peer::Parrot => support::parrot()?,
         })
     }
 
@@ -126,20 +124,9 @@ impl Contestant {
 }
 
 fn time(command: &mut Command, expected: &str) -> Result<Measure, Box<dyn std::error::Error>> {
-    let (mut reader, writer) = std::io::pipe()?;
-    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-    let start = Instant::now();
-    let child = command.spawn();
-    // The pipe ends only when the command's own copies of it are closed too.
-    command.stdout(Stdio::null()).stderr(Stdio::null());
-    let mut output = Vec::new();
-    reader.read_to_end(&mut output)?;
-    let ending = child?.wait4()?;
-    let seconds = start.elapsed().as_secs_f64();
-
-    let output = String::from_utf8_lossy(&output);
+    let support::Run { wall, ending, output } = support::run(command)?;
     if ending.status.success() && output.split_whitespace().eq(expected.split_whitespace()) {
-        return Ok(Measure { seconds, peak_bytes: ending.rusage.maxrss });
+        return Ok(Measure { seconds: wall.as_secs_f64(), peak_bytes: ending.rusage.maxrss });
     }
     let first_line = output.lines().next().unwrap_or_default();
     Err(format!("{}, and printed {first_line:?} for {expected:?}", ending.status).into())

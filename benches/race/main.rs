@@ -2,6 +2,8 @@
 
 mod contestant;
 mod report;
+#[path = "../support/mod.rs"]
+mod support;
 mod workload;
 
 use clap::Parser;
@@ -9,6 +11,7 @@ use contestant::{Contestant, Measure, Peer};
 use report::Row;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use support::project_path;
 use workload::{Size, Workload};
 
 /// Times whole processes on benches/workloads, checks their output, and prints each peer's median
@@ -35,11 +38,6 @@ struct Arguments {
     /// Given by `cargo bench`, and not by `cargo test --all-targets`.
     #[arg(long, hide = true)]
     bench: bool,
-}
-
-/// Cargo starts a bench in its package's folder, but users name files from the project's.
-fn project_path(path: impl AsRef<Path>) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
 fn main() -> ExitCode {
