@@ -66,9 +66,12 @@ pub struct Expander<'h> {
     bytes_read: usize,
     includes_read: usize,
     tokens_expanded: usize,
+    tokens_read: usize,
 }
 
 impl<'h> Expander<'h> {
+    const TOKENS_BETWEEN_ASKING: usize = 2048;
+
     pub fn new(source: Source, syntax: Syntax, host: &'h mut dyn Host) -> Self {
         let mut expander = Expander {
             host,
@@ -82,6 +85,7 @@ impl<'h> Expander<'h> {
             bytes_read: 0,
             includes_read: 0,
             tokens_expanded: 0,
+            tokens_read: 0,
         };
         expander.sources.files.push(source);
         expander.open(0, 0, Place { line: 1, ..Place::default() });
@@ -94,7 +98,12 @@ impl<'h> Expander<'h> {
         line.clear();
         while !self.problems.stopped() {
             let token = self.raw();
+            self.tokens_read += 1;
+            let is_time_to_ask = self.tokens_read.is_multiple_of(Self::TOKENS_BETWEEN_ASKING);
             let outcome = match token.kind {
+                _ if is_time_to_ask && !self.host.may_carry_on() => {
+                    Err(problem(token.place, "the assembly was stopped"))
+                }
                 Kind::Newline if line.is_empty() => continue,
                 Kind::End if line.is_empty() => break,
                 Kind::Newline | Kind::End => {

@@ -59,6 +59,11 @@ pub trait Host {
         false
     }
 
+    /// Asked every few thousand tokens. `false` ends the assembly with an error.
+    fn may_carry_on(&mut self) -> bool {
+        true
+    }
+
     /// The HLL of the code that comes before any `.HLL`.
     fn starting_hll(&self) -> Option<String> {
         None

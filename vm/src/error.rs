@@ -8,6 +8,8 @@ use crate::prelude::*;
 pub enum Error {
     /// PIR threw an exception and did not catch it. The backtrace has one line for each frame.
     Exception { message: String, backtrace: Vec<String> },
+    /// A budget ran out, or the host interrupted the call.
+    Stopped { reason: crate::Stop, backtrace: Vec<String> },
     /// The program asked to end, with this status.
     Exit(i64),
     /// A file could not be read, assembled or verified. The text is a whole report.
@@ -24,6 +26,10 @@ impl std::fmt::Display for Error {
                 backtrace.iter().try_for_each(|line| write!(formatter, "\n{line}"))
             }
             Error::Refused(report) | Error::Misuse(report) => formatter.write_str(report),
+            Error::Stopped { reason, backtrace } => {
+                reason.fmt(formatter)?;
+                backtrace.iter().try_for_each(|line| write!(formatter, "\n{line}"))
+            }
             Error::Exit(status) => write!(formatter, "the program exited with status {status}"),
         }
     }
@@ -56,6 +62,8 @@ pub(crate) enum Pending {
     Error { kind: ErrorKind, message: String },
     /// Ends the program at once; no handler sees it.
     Exit(i64),
+    /// A budget has run out; no handler sees it.
+    Stopped(crate::Stop),
     /// An exception whose handler is still to be found.
     Throw(crate::call::Throw),
     /// An exception on its way to the label that catches it.

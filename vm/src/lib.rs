@@ -22,6 +22,7 @@
 //! [`Options::access`]. A [`Handle`] names one of its PMCs, and [`Vm::function`] lets PIR call Rust.
 #![cfg_attr(not(feature = "jit"), allow(dead_code, unused_imports))]
 
+mod budget;
 mod call;
 mod code;
 mod constants;
@@ -43,6 +44,7 @@ mod types;
 mod value;
 mod vm;
 
+pub use budget::{Budgets, Interrupter, Stop};
 pub use conure_pbc::{Type, replace_file};
 pub use error::Error;
 pub use host::{

@@ -39,6 +39,8 @@ pub struct Options {
     pub prefix: Option<PathBuf>,
     /// What programs may reach outside the VM; nothing by default.
     pub access: crate::Access,
+    /// What each call from the host may use; see [`Vm::set_budgets`].
+    pub budgets: crate::Budgets,
 }
 
 impl Default for Options {
@@ -54,6 +56,7 @@ impl Default for Options {
             max_depth: 1000,
             include_paths: Vec::new(),
             library_paths: Vec::new(),
+            budgets: crate::Budgets::default(),
             prefix: None,
             access: crate::Access::NONE,
         }
@@ -92,6 +95,7 @@ pub struct Vm {
     pub(crate) collection_blocks: u64,
     pub(crate) counters: Counters,
     pub(crate) watch: Option<Box<crate::tools::Watch>>,
+    pub(crate) meter: crate::budget::Meter,
     pub(crate) jit: Jit,
     pub(crate) streams: crate::io::Streams,
     states: Vec<(TypeId, Cell)>,
@@ -136,6 +140,7 @@ impl Vm {
             collection_blocks: (!options.collect_garbage).into(),
             counters: Counters::default(),
             watch: None,
+            meter: crate::budget::Meter::new(options.budgets),
             jit: Jit::default(),
             streams: Default::default(),
             states: Vec::new(),

@@ -1,9 +1,10 @@
 //! The command line's grammar.
 
 use clap::{Args, Parser, Subcommand, ValueHint};
-use conure::{Access, Format, Options};
+use conure::{Access, Budgets, Format, Options};
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 const AFTER_HELP: &str = "\
 Environment:
@@ -93,6 +94,15 @@ pub struct Running {
     /// The recursion limit [default: 1000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_depth: Option<u32>,
+    /// Stop the program after about this many ops
+    #[arg(long, value_name = "N")]
+    max_ops: Option<u64>,
+    /// Stop the program after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// Stop the program if it needs more memory than this, such as 64M or 2G
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    max_memory: Option<usize>,
     /// Allow no files, processes or environment, beyond the standard streams and the libraries
     #[arg(long)]
     pub sandbox: bool,
@@ -228,6 +238,16 @@ fn with_level_marked(word: &OsString) -> OsString {
     }
 }
 
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or("expected a number of seconds, such as 2 or 0.5")
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text);
+    bytes.map(|bytes| bytes as usize).map_err(|_| "expected a size, such as 500K, 64M or 2G")
+}
+
 impl SearchPaths {
     /// The default options, with these paths and then the environment's.
     pub fn options(&self) -> Options {
@@ -254,6 +274,8 @@ impl Running {
         options.optimize = !self.no_optimize;
         options.max_depth = self.max_depth.map_or(options.max_depth, |depth| depth as usize);
         options.access = if self.sandbox { Access::NONE } else { Access::ALL };
+        options.budgets =
+            Budgets { max_ops: self.max_ops, timeout: self.timeout, max_memory: self.max_memory };
         options.warnings = self.warnings;
         options.collect_garbage = !self.no_gc;
         options.gc_stress = self.gc_stress;

@@ -77,6 +77,7 @@ fn process_file(vm: &mut Vm, arguments: &Arguments) -> Result<(), Error> {
     } else if arguments.output.is_some() {
         return Ok(());
     }
+    vm.set_budgets(vm.budgets_left())?;
     vm.run(&module, &arguments.command)
 }
 

@@ -12,6 +12,11 @@ use crate::heap::Pins;
 use crate::prelude::*;
 use crate::types::control::Exception;
 
+/// How deeply calls from Rust may nest. Each takes machine stack, whatever the recursion limit.
+const MOST_DOORS: usize = 100_000;
+/// About the machine stack that one of them takes.
+const DOOR_BYTES: usize = 2048;
+
 /// Runs `work` on a new segment of machine stack if little is left of this one.
 #[inline]
 pub(crate) fn with_stack_room<T>(work: impl FnOnce() -> T) -> T {
@@ -80,6 +85,10 @@ impl Doors {
         &self.open[self.open.partition_point(|door| door.window <= window) - 1]
     }
 
+    pub fn footprint(&self) -> usize {
+        self.open.len() * DOOR_BYTES
+    }
+
     pub(super) fn caller_of(&self, window: *mut u64) -> Frame {
         self.below(window).caller
     }
@@ -142,6 +151,7 @@ impl Vm {
         place: Place,
         start: impl FnOnce(&mut Vm, Place) -> Result<()>,
     ) -> Result<bool> {
+        self.meter_if_outermost();
         self.run_door(place, true, true, start).map(|end| !std::ptr::eq(end, &DOOR))
     }
 
@@ -179,7 +189,7 @@ impl Vm {
             self.interpret(place.window, started)
         } else {
             with_stack_room(|| {
-                let started = start(self, place);
+                let started = self.check_reentry().and_then(|()| start(self, place));
                 self.interpret(place.window, started)
             })
         };
@@ -190,6 +200,22 @@ impl Vm {
             (self.doors.collection_postponed, self.heap.collection_due) = (false, true);
         }
         result.map(|()| end)
+    }
+
+    #[inline(always)]
+    fn meter_if_outermost(&mut self) {
+        if self.meter.is_on() && self.doors.open.is_empty() && !self.doors.next_is_host {
+            self.start_meter();
+        }
+    }
+
+    /// Call this with a new door open.
+    #[inline(always)]
+    fn check_reentry(&mut self) -> Result<()> {
+        if self.doors.open.len() > MOST_DOORS {
+            return Err(self.error(ErrorKind::InternalPanic, "maximum recursion depth exceeded"));
+        }
+        self.spend(1)
     }
 
     /// Makes the innermost call from Rust return at once, with no results.
@@ -278,6 +304,7 @@ impl Vm {
         &mut self,
         work: impl FnOnce(&mut Vm) -> Result<T>,
     ) -> std::result::Result<T, Error> {
+        self.meter_if_outermost();
         let doors = &mut self.doors;
         let before = (doors.next_is_host, doors.next_is_rooted);
         (doors.next_is_host, doors.next_is_rooted) = (true, true);
@@ -291,6 +318,7 @@ impl Vm {
         match std::mem::take(&mut self.pending) {
             Pending::Uncaught(error) => error,
             Pending::Exit(status) => Error::Exit(status),
+            Pending::Stopped(reason) => Error::Stopped { reason, backtrace: Vec::new() },
             Pending::Error { kind, message } => {
                 let text = self.str(&message);
                 self.host.exception =

@@ -15,6 +15,9 @@ pub(crate) const HEADER_SLOTS: usize = 2;
 const RESERVED_BYTES: usize = 1 << 30;
 const FEWEST_RESERVED_BYTES: usize = 16 << 20;
 
+/// Under a memory budget, a call that may take the stack past this checks the budget.
+const UNCHECKED_BYTES: usize = 8 << 20;
+
 /// The most that the recursion limit can be raised to.
 pub(crate) const DEPTH_CEILING: usize = 16_000_000;
 
@@ -90,6 +93,7 @@ pub(crate) struct Stack {
     pub fuel_depth: isize,
     max_depth: usize,
     largest_frame: usize,
+    is_budgeted: bool,
 }
 
 impl Stack {
@@ -105,8 +109,15 @@ impl Stack {
             pc: std::ptr::null(),
         };
         let max_depth = max_depth.min(DEPTH_CEILING);
-        let mut stack =
-            Stack { memory, top, fuel: 0, fuel_depth: 0, max_depth, largest_frame: 256 };
+        let mut stack = Stack {
+            memory,
+            top,
+            fuel: 0,
+            fuel_depth: 0,
+            max_depth,
+            largest_frame: 256,
+            is_budgeted: false,
+        };
         stack.refuel();
         stack
     }
@@ -119,8 +130,19 @@ impl Stack {
         self.max_depth
     }
 
+    pub fn footprint(&self) -> usize {
+        self.top.window as usize - self.memory.as_ptr() as usize
+    }
+
+    /// Native code must be left after this.
+    pub fn set_budgeted(&mut self, is_budgeted: bool) {
+        self.is_budgeted = is_budgeted;
+        self.refuel();
+    }
+
     fn refuel(&mut self) {
-        let sure_to_fit = self.memory.len() / 8 / (self.largest_frame + 2 * HEADER_SLOTS);
+        let room = if self.is_budgeted { UNCHECKED_BYTES } else { self.memory.len() };
+        let sure_to_fit = room / 8 / (self.largest_frame + 2 * HEADER_SLOTS);
         self.set_fuel_depth(self.max_depth.min(sure_to_fit.saturating_sub(2)) as isize);
     }
 
@@ -173,7 +195,7 @@ impl Vm {
         if stack.depth() >= stack.max_depth || end > stack.memory.as_ptr_range().end {
             raise!(self, ErrorKind::InternalPanic, "maximum recursion depth exceeded");
         }
-        Ok(())
+        self.spend(0)
     }
 
     /// Makes a frame the top one. Its registers are still to be written.

@@ -52,6 +52,9 @@ impl Vm {
     #[inline]
     fn install(&mut self, window: *mut u64, installed: Installed) {
         self.handlers_installed += 1;
+        if self.handlers.len() == self.handlers.capacity() {
+            self.heap.note_allocation(size_of_val(&self.handlers[..]));
+        }
         self.handlers.push(Handler { window, serial: self.handlers_installed, installed });
     }
 

@@ -27,7 +27,16 @@ impl Vm {
     #[cold]
     pub(crate) fn handle_pending(&mut self, floor: *mut u64) -> Result<()> {
         loop {
+            if self.meter.is_on() && !matches!(self.pending, Pending::Uncaught(_)) {
+                // A failure takes the place of what was pending.
+                let _ = self.spend(1);
+            }
             let outcome = match std::mem::take(&mut self.pending) {
+                Pending::Stopped(reason) => {
+                    let backtrace = self.running().map(|view| self.describe_calls(view));
+                    let error = Error::Stopped { reason, backtrace: backtrace.unwrap_or_default() };
+                    Err(self.unwind(Pending::Uncaught(error)))
+                }
                 Pending::Error { kind, message } => {
                     let message = self.str(&message);
                     let exception =

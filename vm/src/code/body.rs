@@ -88,6 +88,10 @@ pub(crate) enum Action {
         sub: u32,
         is_entry: bool,
     },
+    /// Checks the budgets. `ops` is 0 unless there is one for ops.
+    Charge {
+        ops: u32,
+    },
     EnterScope,
     InheritScope,
     /// The input is the frame's scope.

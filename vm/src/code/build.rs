@@ -2,13 +2,11 @@
 
 use super::body::Storage;
 use super::scope::Resolved;
-use super::{Action, Body, Buffer, Call, Input, Node, Routine, Unit, Var};
+use super::{Action, Body, Buffer, Call, Input, Node, Routine, Unit, Var, charges};
 use crate::call::{Entry, Role, Signature, SignatureId, Source};
 use crate::constants::Check;
 use crate::prelude::*;
-use conure_pbc::{
-    Constant, Instruction, Module, Name, Op, Operand, Outcome, Param, ParamKind, Register,
-};
+use conure_pbc::{Constant, Instruction, Module, Name, Op, Operand, Param, Register};
 use foldhash::HashMap;
 
 /// A closed tail call holds its arguments' operands in at most two words.
@@ -137,11 +135,16 @@ impl Builder<'_> {
             let kept = self.body.add_variable(Type::Pmc, Storage::Own);
             self.body.params.push(kept);
         }
-        let counts = if self.vm.options.count_ops { count_blocks(sub) } else { HashMap::default() };
+        let counts =
+            if self.vm.options.count_ops { charges::counts(sub) } else { HashMap::default() };
+        let charges = charges::charges(sub, self.vm.meter.for_lowering());
         let watched = self.hook_entry();
         for (index, instruction) in sub.code.iter().enumerate() {
             (self.source, self.temporaries) = (index as u32, 0);
             first_nodes.push(self.body.nodes.len() as u32);
+            if let Some(&ops) = charges.get(&self.source) {
+                self.push(Action::Charge { ops }, &[], &[], None);
+            }
             if let Some(&(ops, calls)) = counts.get(&self.source) {
                 self.push(Action::Count { ops, calls }, &[], &[], None);
             }
@@ -478,33 +481,4 @@ impl Builder<'_> {
 
 fn move_op(ty: Type) -> Op {
     [Op::set_int, Op::set_num, Op::set_str, Op::set_pmc][ty as usize]
-}
-
-/// The ops and calls of each run of instructions that is entered only at its start.
-fn count_blocks(sub: &conure_pbc::Sub) -> HashMap<u32, (u32, u32)> {
-    let mut counts: HashMap<u32, (u32, u32)> = [(0, (0, 0))].into_iter().collect();
-    for (index, instruction) in sub.code.iter().enumerate() {
-        for operand in instruction.operands() {
-            if let Operand::Label(target) = operand {
-                counts.insert(target, (0, 0));
-            }
-        }
-        if !instruction.op.falls_through() || instruction.op.info().outcome == Outcome::Branch {
-            counts.insert(index as u32 + 1, (0, 0));
-        }
-    }
-    let mut start = 0;
-    for (index, instruction) in sub.code.iter().enumerate() {
-        if counts.contains_key(&(index as u32)) {
-            start = index as u32;
-        }
-        let mnemonic = instruction.op.info().mnemonic;
-        let (ops, calls) = counts.entry(start).or_default();
-        *ops += 1;
-        *calls += u32::from(
-            mnemonic.contains("call") && !mnemonic.contains("context")
-                || mnemonic.starts_with("invoke"),
-        );
-    }
-    counts
 }

@@ -1,6 +1,7 @@
 //! Writes the interpreter's instructions for a body whose slots are assigned.
 
 use super::{Action, Body, Call, Code, Input, Instruction, Lowered, Node, Var};
+use crate::budget::Meter;
 use crate::call::{CallSite, Location, Signature, SignatureId, Source, Target};
 use crate::prelude::*;
 use conure_pbc::{Op, Outcome};
@@ -8,6 +9,7 @@ use foldhash::HashMap;
 
 struct Emitter<'a> {
     body: &'a Body,
+    meter: &'a Meter,
     optimize: bool,
     /// Whether the JIT wants to know what calls reach.
     notes_callees: bool,
@@ -27,6 +29,7 @@ impl Vm {
     pub(super) fn emit(&self, body: Body, own_sub: Pmc) -> Lowered {
         let mut emitter = Emitter {
             body: &body,
+            meter: &self.meter,
             optimize: self.options.optimize,
             notes_callees: self.may_compile(),
             code: vec![Instruction::with_wide(Code::Binding, 0, own_sub.address() as u64)],
@@ -90,6 +93,10 @@ impl Emitter<'_> {
                 node.source as i32,
                 is_entry.into(),
             )),
+            Action::Charge { ops } => {
+                let flag = std::ptr::from_ref(self.meter.flag()) as u64;
+                self.code.push(Instruction::with_wide(Code::Charge, ops as i32, flag));
+            }
             Action::EnterScope => self.code.push(Instruction::new(
                 Code::EnterScope,
                 output,

@@ -92,8 +92,10 @@ impl Body {
 
     /// Whether this node's instruction is surely no other node's.
     fn stands_apart(&self, node: usize) -> bool {
-        matches!(self.nodes[node].action, Action::Receive(_) | Action::Count { .. })
-            && self.nodes[..node].last().is_some_and(|before| !before.falls_through())
+        matches!(
+            self.nodes[node].action,
+            Action::Receive(_) | Action::Count { .. } | Action::Charge { .. }
+        ) && self.nodes[..node].last().is_some_and(|before| !before.falls_through())
     }
 }
 

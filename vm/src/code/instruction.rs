@@ -176,6 +176,8 @@ pub(crate) enum Code {
     Count,
     /// Reports instruction `b` of watched sub `a`, or if `c` is 1 a call of it.
     Hook,
+    /// Takes `a` ops from the budget, and looks at the flag that `b` and `c` point to.
+    Charge,
     /// Stands in for the code of an instruction until it next runs, to see its operands.
     Observe,
     /// Counts `a` down toward compiling the code from here. `types` is how often that has been done.

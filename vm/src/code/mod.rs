@@ -5,6 +5,7 @@
 
 mod body;
 mod build;
+mod charges;
 mod emit;
 mod flow;
 mod handlers;

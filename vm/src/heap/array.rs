@@ -259,7 +259,9 @@ impl<E: Element> Array<E> {
         let total = front.saturating_add(capacity);
         let buffer = (total <= Self::MAX_LEN).then(|| {
             let header = Header::new(0, 0, Layout::Buffer);
-            vm.heap.try_allocate_zeroed(header, BUFFER_START + total * size_of::<E>())
+            let bytes = BUFFER_START + total * size_of::<E>();
+            vm.admit(bytes)?;
+            vm.heap.try_allocate_zeroed(header, bytes)
         });
         let Some(buffer) = buffer.flatten() else {
             raise!(

@@ -35,6 +35,12 @@ pub(crate) struct Collection {
     pub tracer: Tracer,
 }
 
+impl Collection {
+    pub fn is_full(&self) -> bool {
+        self.tracer.is_full
+    }
+}
+
 impl Heap {
     /// Lets the program allocate another nursery before a collection is due.
     pub fn postpone_collection(&mut self) {
@@ -101,6 +107,7 @@ impl Heap {
             self.young_properties = false;
         }
         self.old_bytes += tracer.marked_bytes;
+        let marked_bytes = self.old_bytes;
         let young = self.destructible.split_off(self.old_destructibles);
         for cell in young {
             // SAFETY: only data cells are listed, once each; an unreached one is never used again.
@@ -114,6 +121,9 @@ impl Heap {
             }
         }
         self.old_destructibles = self.destructible.len();
+        if tracer.is_full {
+            self.outside_bytes = self.old_bytes - marked_bytes;
+        }
         self.space.sweep(|cell| tracer.has_reached(cell));
 
         let mut nursery = NURSERY_BYTES;
@@ -121,7 +131,7 @@ impl Heap {
             self.next_full_collection = FIRST_FULL_COLLECTION.max(self.old_bytes * 2);
         } else {
             // A deep stack or a huge remembered array is scanned every time: keep that linear.
-            nursery = nursery.max(tracer.work * 8);
+            nursery = nursery.max(tracer.work * 8).min(self.largest_nursery());
         }
         self.next_collection = if self.stress { 0 } else { self.allocated + nursery };
         self.collection_due = false;

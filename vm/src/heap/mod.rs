@@ -4,6 +4,7 @@
 //! here wrap raw cells in handles that the rest of the VM uses safely.
 
 mod array;
+mod budget;
 mod cell;
 mod collect;
 mod data;
@@ -48,6 +49,9 @@ pub(crate) struct Heap {
     /// The value of `allocated` at which a collection is due.
     next_collection: usize,
     old_bytes: usize,
+    /// What cells own outside the heap. Only a full collection subtracts from it.
+    outside_bytes: usize,
+    budget: Option<budget::Budget>,
     next_full_collection: usize,
     /// Whether the next safepoint must collect.
     pub collection_due: bool,
@@ -68,6 +72,8 @@ impl Heap {
             allocated: 0,
             next_collection: if stress { 0 } else { NURSERY_BYTES },
             old_bytes: 0,
+            outside_bytes: 0,
+            budget: None,
             next_full_collection: collect::FIRST_FULL_COLLECTION,
             collection_due: false,
             stress,
@@ -133,7 +139,7 @@ impl Heap {
             return self.bump(header, bytes);
         }
         let cell = self.space.allocate_large(bytes, zeroed)?;
-        self.note_allocation(bytes);
+        self.count_allocation(bytes);
         // SAFETY: the cell is new and has room for a header.
         unsafe { cell.0.write(Header { flags: header.flags | Header::LARGE, ..header }) };
         Some(cell)
@@ -142,7 +148,7 @@ impl Heap {
     /// Gives a size class whose region is used up a new one.
     pub fn refill(&mut self, class: usize) {
         let bytes = self.space.refill(class);
-        self.note_allocation(bytes);
+        self.count_allocation(bytes);
     }
 
     /// The region of a size class, for native code to bump.
@@ -153,6 +159,12 @@ impl Heap {
     /// Counts memory toward the next collection. Call it when a cell's `Vec` or the like grows.
     #[inline]
     pub fn note_allocation(&mut self, bytes: usize) {
+        self.outside_bytes += bytes;
+        self.count_allocation(bytes);
+    }
+
+    #[inline]
+    fn count_allocation(&mut self, bytes: usize) {
         self.allocated += bytes;
         self.collection_due |= self.allocated >= self.next_collection;
     }

@@ -32,7 +32,7 @@ impl<T: Copy> Slab<T> {
         }
         let buffer = (capacity <= u32::MAX as usize).then(|| {
             let bytes = size_of::<Header>() + capacity * size_of::<T>();
-            vm.heap.try_allocate(Header::new(0, 0, Layout::Buffer), bytes)
+            vm.try_allocate(Header::new(0, 0, Layout::Buffer), bytes)
         });
         let Some(buffer) = buffer.flatten() else {
             raise!(vm, ErrorKind::AllocationError, "cannot allocate a table of {capacity} entries");

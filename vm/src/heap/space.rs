@@ -134,6 +134,10 @@ pub(super) struct Space {
     young: Vec<Block>,
     full: Vec<Block>,
     free: Vec<Block>,
+    /// Free blocks whose memory has gone back to the system.
+    released: Vec<Block>,
+    blocks_made: usize,
+    large_bytes: usize,
     /// Sorted by address.
     chunks: Vec<MmapMut>,
     /// The part of the newest chunk that has never been used.
@@ -164,7 +168,7 @@ impl Space {
     }
 
     fn empty_block(&mut self) -> Block {
-        if let Some(block) = self.free.pop() {
+        if let Some(block) = self.free.pop().or_else(|| self.released.pop()) {
             return block;
         }
         if self.fresh.cursor + BLOCK_SIZE > self.fresh.end {
@@ -176,6 +180,7 @@ impl Space {
             let place = self.chunks.partition_point(|other| other.as_ptr() < chunk.as_ptr());
             self.chunks.insert(place, chunk);
         }
+        self.blocks_made += 1;
         self.fresh.cursor += BLOCK_SIZE;
         Block(self.fresh.cursor - BLOCK_SIZE)
     }
@@ -193,8 +198,25 @@ impl Space {
         };
         self.large.get_or_insert_with(HashMap::new).insert(cell, bytes);
         self.young_large.push(cell);
+        self.large_bytes += bytes;
         self.cells_handed_out += 1;
         Some(cell)
+    }
+
+    pub fn footprint(&self) -> usize {
+        (self.blocks_made - self.free.len() - self.released.len()) * BLOCK_SIZE + self.large_bytes
+    }
+
+    /// Gives the system the memory of all free blocks but `kept_bytes` of them.
+    pub fn release_free_blocks(&mut self, kept_bytes: usize) {
+        let surplus = self.free.len().saturating_sub(kept_bytes / BLOCK_SIZE);
+        for block in self.free.drain(..surplus) {
+            if rustix::param::page_size() <= BLOCK_SIZE {
+                // SAFETY: the block is whole pages with no cell in them, and zero is a free header.
+                unsafe { libc::madvise(block.0 as *mut _, BLOCK_SIZE, libc::MADV_DONTNEED) };
+            }
+            self.released.push(block);
+        }
     }
 
     pub fn cells_allocated(&self) -> u64 {
@@ -277,6 +299,7 @@ impl Space {
         }
         for cell in self.young_large.drain(..).filter(|&cell| !survived(cell)) {
             if let Some(bytes) = self.large.as_mut().and_then(|large| large.remove(&cell)) {
+                self.large_bytes -= bytes;
                 // SAFETY: the cell is unreachable and has just left the table.
                 unsafe { free_large(cell, bytes) };
             }

@@ -287,8 +287,7 @@ impl Vm {
     ) -> Result<StringWriter> {
         self.check_string_length(len)?;
         let header = string_header(Layout::InlineString, encoding, wide);
-        let Some(cell) = self.heap.try_allocate(header, INLINE_START + len * char_size(wide))
-        else {
+        let Some(cell) = self.try_allocate(header, INLINE_START + len * char_size(wide)) else {
             return Err(self.string_too_long(len));
         };
         // SAFETY: the cell has room for these fields, which make it an empty string.
@@ -393,8 +392,7 @@ impl Vm {
             }
             let used = BUFFER_START + head_bytes + tail_bytes;
             let spare = if was_appended_to { used } else { used.min(64) };
-            let Some(buffer) =
-                self.heap.try_allocate(Header::new(0, 0, Layout::Buffer), used + spare)
+            let Some(buffer) = self.try_allocate(Header::new(0, 0, Layout::Buffer), used + spare)
             else {
                 return Err(self.string_too_long(len));
             };
@@ -442,11 +440,19 @@ impl StringWriter {
     }
 
     /// Fills the remaining room with copies of what has been written, doubling at each step.
-    pub fn fill_by_repeating(&mut self) {
+    pub fn fill_by_repeating(&mut self, vm: &mut Vm) -> Result<()> {
+        const LONGEST_STEP: usize = 1 << 20;
         let so_far = Str(Some(self.cell));
-        while self.room > 0 && !so_far.is_empty() {
-            self.push(so_far.chars().slice(0..so_far.len().min(self.room)));
+        let mut step = so_far.len();
+        while self.room > 0 && step > 0 {
+            self.push(so_far.chars().slice(0..step.min(self.room)));
+            if step < LONGEST_STEP {
+                step = so_far.len();
+            } else {
+                vm.spend(0)?;
+            }
         }
+        Ok(())
     }
 
     #[inline(always)]

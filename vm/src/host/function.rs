@@ -212,6 +212,7 @@ impl Vm {
         let exception = self.host.exception;
         match error {
             Error::Exit(status) => self.unwind(Pending::Exit(status)),
+            Error::Stopped { reason, .. } => self.unwind(Pending::Stopped(reason)),
             Error::Exception { message, .. } if self.describes(exception, &message) => {
                 let throw = Throw { exception, is_resumable: false, is_rethrow: false };
                 self.unwind(Pending::Throw(throw))

@@ -8,6 +8,7 @@ use crate::call::{CallSite, Frame, SignatureId};
 use crate::code::{Code, Instruction, Routine, Scope, Sub};
 use crate::ops::{Flow, arithmetic, bits, function_of};
 use crate::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 impl Vm {
     /// Runs until a frame returns to Rust, or something is pending.
@@ -517,6 +518,15 @@ impl Vm {
                     Code::End => {
                         save!();
                         return Err(vm.end_door_call());
+                    }
+                    Code::Charge => {
+                        vm.meter.ops_left -= i64::from((*pc).a);
+                        let flag = &*((*pc).wide() as *const AtomicBool);
+                        if vm.meter.ops_left < 0 || flag.load(Ordering::Relaxed) {
+                            save!();
+                            vm.check_budgets()?;
+                        }
+                        next!()
                     }
                     Code::Count => {
                         vm.counters.ops += (*pc).a as u64;

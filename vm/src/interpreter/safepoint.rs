@@ -25,8 +25,10 @@ impl Vm {
     /// Only for safepoints, and for ops that hold no handle.
     pub(crate) fn collect_garbage(&mut self, is_full: bool) {
         if self.collection_blocks > 0 {
-            return self.heap.postpone_collection();
+            self.heap.postpone_collection();
+            return self.check_memory(0, 0);
         }
+        let is_full = is_full || self.heap.is_near_budget(self.memory_in_use());
         // A result can lie just past the frame, on its way back into an op.
         let top_size = self.top_frame_size() + HEADER_SLOTS + 1;
         let pins = self.doors.innermost_unrooted().map(|door| &mut door.pins);
@@ -36,6 +38,11 @@ impl Vm {
         self.heap.finish_marking(&mut collection);
         self.release_unreached_homes(&collection.tracer);
         self.with_filled_caches.retain(|routine| collection.tracer.has_reached(routine.cell()));
+        let was_full = collection.is_full();
         self.heap.sweep(collection);
+        if was_full {
+            self.heap.plan_within_budget(self.memory_in_use());
+            self.check_memory(0, 0);
+        }
     }
 }

@@ -4,6 +4,7 @@ use super::handle::{newline, unit_size};
 use super::{Handle, Stream};
 use crate::prelude::*;
 use crate::string::encoding::{is_single_byte, prefix_len};
+use std::os::fd::AsRawFd;
 
 impl Gc<Stream> {
     /// Reads more. Output goes first, because what is awaited may be the answer to it.
@@ -13,6 +14,10 @@ impl Gc<Stream> {
             return Ok(false);
         }
         vm.flush_all()?;
+        if let Some(descriptor) = vm[self].device.descriptor() {
+            vm.await_input(descriptor.as_raw_fd())?;
+        }
+        vm.afford(vm[self].input.len())?;
         let before = vm[self].input.capacity();
         let outcome = vm[self].fill();
         vm.heap.note_allocation(vm[self].input.capacity() - before);

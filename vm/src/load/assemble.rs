@@ -62,6 +62,14 @@ impl Host for VmHost<'_> {
         self.vm.running().and_then(|_| crate::constants::built_in_constant(name))
     }
 
+    fn may_carry_on(&mut self) -> bool {
+        /// About what the tokens between two questions cost, in bytes of tables and in ops.
+        const BYTES: usize = 32 << 10;
+        const OPS: usize = 2048;
+        self.vm.heap.note_allocation(BYTES);
+        self.attempt(|vm| Ok(vm.spend(OPS)?)).is_ok()
+    }
+
     fn find_include(&mut self, name: &str, from: &str) -> std::result::Result<Source, String> {
         self.attempt(|vm| search::include(vm, name, from))
     }

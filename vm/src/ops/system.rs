@@ -74,8 +74,7 @@ pub(crate) fn sleep(vm: &mut Vm, seconds: Value) -> Result<()> {
         raise!(vm, ErrorKind::InvalidOperation, "Cannot sleep for {seconds} seconds");
     };
     vm.flush_all()?;
-    std::thread::sleep(duration);
-    Ok(())
+    vm.sleep(duration)
 }
 
 type Zone = unsafe extern "C" fn(*const libc::time_t, *mut libc::tm) -> *mut libc::tm;

@@ -68,7 +68,7 @@ impl Vm {
         let mut writer = self.string_writer(len, chars.needs_width(), encoding)?;
         if len > 0 {
             writer.push(chars);
-            writer.fill_by_repeating();
+            writer.fill_by_repeating(self)?;
         }
         Ok(writer.finish())
     }

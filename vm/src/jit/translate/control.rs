@@ -302,6 +302,7 @@ impl<'a> Translator<'a> {
                 }
                 Step::Next
             }
+            Action::Charge { ops } => self.charge(ops),
             Action::EnterScope
             | Action::InheritScope
             | Action::LoadLexical { .. }
@@ -315,6 +316,23 @@ impl<'a> Translator<'a> {
                 self.leave_to_interpreter()
             }
         }
+    }
+
+    /// Leaves the interpreter to run the node again if a budget needs a closer look.
+    fn charge(&mut self, ops: u32) -> Step {
+        let exit = self.exit(Resumption::At(self.pc()));
+        let flag = self.address(self.vm.meter.flag());
+        // Cranelift would take a plain load out of the loop.
+        let is_raised = self.cursor.ins().atomic_load(types::I8, ir::MemFlagsData::trusted(), flag);
+        self.leave_if(is_raised, exit);
+        if ops > 0 {
+            let before = self.load_absolute(&raw const self.vm.meter.ops_left, types::I64);
+            let left = self.cursor.ins().iadd_imm_s(before, -i64::from(ops));
+            let is_spent = self.cursor.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0);
+            self.leave_if(is_spent, exit);
+            self.store_absolute(&raw const self.vm.meter.ops_left, left);
+        }
+        Step::Next
     }
 
     /// Whether the node has no effect, so that a call could still be made in place of it.

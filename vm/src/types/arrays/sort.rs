@@ -9,10 +9,14 @@ pub(super) fn sort<E: Item>(vm: &mut Vm, this: Pmc, comparator: Option<Pmc>) -> 
     vm.check_writable(this, "sort")?;
     let array = array_of::<E>(vm, this)?;
     let (snapshot, _) = copy_of(vm, E::FIXED, array)?;
+    vm.afford(2 * array.len() * size_of::<E>())?;
     let (items, comparator) = (array.items(vm).to_vec(), comparator.unwrap_or_default());
     let roots = [this, snapshot, comparator].map(Value::Pmc);
     let sorted = if comparator.is_null() {
-        merge_sort(items, |a, b| Ok(a.compare(vm, b)?.is_gt()))?
+        merge_sort(items, |a, b| {
+            vm.spend(1)?;
+            Ok(a.compare(vm, b)?.is_gt())
+        })?
     } else {
         merge_sort(items, |a, b| {
             // Only the call is covered: conversions and `compare` hold handles of their own.

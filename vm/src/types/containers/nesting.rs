@@ -15,6 +15,7 @@ impl Trace for Nesting {
 impl Vm {
     /// Runs `work` on an element, which may lead back here. Throws if that does not end.
     pub(crate) fn descend<T>(&mut self, work: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+        self.spend(1)?;
         let nesting = self.state::<Nesting>();
         if self[nesting].0 == MAX_NESTING {
             raise!(

@@ -62,9 +62,30 @@ impl Whole {
 
     pub fn digits(self, vm: &mut Vm, base: i64) -> Result<Str> {
         let radix = radix(vm, base)?;
-        let text = self.view(vm).to_str_radix(radix);
+        let text = compute(vm, self.bits(vm), [self], move |[whole]| whole.to_str_radix(radix))?;
         Ok(vm.str(&text))
     }
+}
+
+/// Does work on numbers of about `bits` that takes more than linear time, within the budgets.
+fn compute<const N: usize, T: Send + 'static>(
+    vm: &mut Vm,
+    bits: u64,
+    operands: [Whole; N],
+    work: impl FnOnce([&Digits; N]) -> T + Send + 'static,
+) -> Result<T> {
+    /// Any work on fewer bits is over within milliseconds.
+    const QUICK_BITS: u64 = 1 << 16;
+    let words = bits as usize / 64;
+    vm.spend(words * words.isqrt())?;
+    if bits < QUICK_BITS || !vm.meter.is_on() {
+        let operands = operands.map(|operand| operand.view(vm));
+        return Ok(work(operands.each_ref().map(|operand| &**operand)));
+    }
+    // The library's temporaries are several times as large as its result.
+    vm.afford(bits as usize)?;
+    let operands = operands.map(|operand| operand.view(vm).into_owned());
+    vm.await_work(move || work(operands.each_ref()))
 }
 
 fn digits_of(vm: &mut Vm, this: Pmc) -> Result<&Digits> {
@@ -94,15 +115,16 @@ pub(super) fn calculate(vm: &mut Vm, op: Arithmetic, a: Whole, b: Whole) -> Resu
         Arithmetic::Multiply => check_size(vm, a.bits(vm) + b.bits(vm))?,
         _ => check_divisor(vm, b.bits(vm) == 0)?,
     }
-    let (a, b) = (a.view(vm), b.view(vm));
-    let (a, b) = (&*a, &*b);
-    let result = match op {
+    let is_linear =
+        matches!(op, Arithmetic::Add | Arithmetic::Subtract) || a.bits(vm).min(b.bits(vm)) <= 64;
+    let bits = if is_linear { 0 } else { a.bits(vm) + b.bits(vm) };
+    let result = compute(vm, bits, [a, b], move |[a, b]| match op {
         Arithmetic::Add => a + b,
         Arithmetic::Subtract => a - b,
         Arithmetic::Multiply => a * b,
         Arithmetic::Divide | Arithmetic::FloorDivide => a.div_floor(b),
         Arithmetic::Modulus => a.mod_floor(&b.abs()),
-    };
+    })?;
     Ok(vm.new_data(Kind::BigInt, result))
 }
 
@@ -137,8 +159,12 @@ pub(crate) fn compare(vm: &mut Vm, this: Pmc, other: Value, entry: &str) -> Resu
 /// Text that is not wholly an integer reads as 0.
 pub(super) fn parse(vm: &mut Vm, text: Str, base: i64) -> Result<Digits> {
     let radix = radix(vm, base)?;
-    check_size(vm, text.len() as u64 * u64::from(radix.ilog2()))?;
-    Ok(Digits::parse_bytes(text.to_string().trim().as_bytes(), radix).unwrap_or_default())
+    let bits = text.len() as u64 * u64::from(radix.ilog2());
+    check_size(vm, bits)?;
+    let text = text.to_string();
+    compute(vm, bits, [], move |[]| {
+        Digits::parse_bytes(text.trim().as_bytes(), radix).unwrap_or_default()
+    })
 }
 
 fn convert(vm: &mut Vm, value: Value) -> Result<Digits> {
@@ -230,7 +256,7 @@ impl PmcType for BigInt {
     }
 
     fn get_repr(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
-        let text = format!("{}L", digits_of(vm, this)?);
+        let text = format!("{}L", self.get_string(vm, this)?);
         Ok(vm.str(&text))
     }
 
@@ -279,7 +305,8 @@ fn pow(vm: &mut Vm, this: Pmc, exponent: i64) -> Result<Pmc> {
         raise!(vm, ErrorKind::InvalidOperation, "BigInt: the exponent {exponent} is negative");
     };
     let base = whole(vm, this.into(), || "pow".into())?;
-    check_size(vm, base.bits(vm).saturating_sub(1).saturating_mul(exponent))?;
-    let result = num_traits::Pow::pow(&*base.view(vm), exponent);
+    let bits = base.bits(vm).saturating_sub(1).saturating_mul(exponent);
+    check_size(vm, bits)?;
+    let result = compute(vm, bits, [base], move |[base]| num_traits::Pow::pow(base, exponent))?;
     Ok(vm.new_data(Kind::BigInt, result))
 }

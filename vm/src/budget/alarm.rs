@@ -1,0 +1,120 @@
+//! The flag that running code polls, and the two ways to raise it: a timer and an interrupt.
+//!
+//! A raised flag only asks for a look at the budgets, so one that is raised late does no harm.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+#[derive(Debug, Default)]
+struct Shared {
+    flag: AtomicBool,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    deadline: Option<Instant>,
+    has_timer: bool,
+    is_interrupted: bool,
+    is_dropped: bool,
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wait<'a>(&self, state: MutexGuard<'a, State>, time: Duration) -> MutexGuard<'a, State> {
+        self.changed.wait_timeout(state, time).unwrap_or_else(PoisonError::into_inner).0
+    }
+
+    fn ring(&self) {
+        self.flag.store(true, Ordering::Relaxed);
+        self.changed.notify_all();
+    }
+
+    fn run_timer(&self) {
+        let mut state = self.lock();
+        while !state.is_dropped {
+            let now = Instant::now();
+            if state.deadline.take_if(|deadline| *deadline <= now).is_some() {
+                self.ring();
+            }
+            let time = state.deadline.map_or(Duration::MAX, |deadline| deadline - now);
+            state = self.wait(state, time);
+        }
+    }
+}
+
+/// Stops a VM's calls from any thread. It may outlive the VM.
+#[derive(Clone, Debug)]
+pub struct Interrupter(Arc<Shared>);
+
+impl Interrupter {
+    /// Ends the running call with [`crate::Stop::Interrupt`]; if none is running, the next one.
+    pub fn interrupt(&self) {
+        let mut state = self.0.lock();
+        state.is_interrupted = true;
+        self.0.ring();
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Alarm(Arc<Shared>);
+
+impl Alarm {
+    pub fn flag(&self) -> &AtomicBool {
+        &self.0.flag
+    }
+
+    pub fn is_ringing(&self) -> bool {
+        self.0.flag.load(Ordering::Relaxed)
+    }
+
+    pub fn ring(&self) {
+        self.0.ring();
+    }
+
+    pub fn interrupter(&self) -> Interrupter {
+        Interrupter(self.0.clone())
+    }
+
+    /// Lowers the flag, and says whether an interrupt was waiting.
+    pub fn acknowledge(&self) -> bool {
+        let mut state = self.0.lock();
+        self.0.flag.store(false, Ordering::Relaxed);
+        std::mem::take(&mut state.is_interrupted)
+    }
+
+    /// Says whether the system could provide the timer's thread.
+    pub fn ring_at(&self, deadline: Instant) -> bool {
+        let mut state = self.0.lock();
+        // A timer that wakes too early just waits again, so most calls need not wake it.
+        if state.deadline.replace(deadline).is_none_or(|earlier| deadline < earlier) {
+            self.0.changed.notify_all();
+        }
+        if !state.has_timer {
+            let shared = self.0.clone();
+            let timer = std::thread::Builder::new().name("conure timer".into());
+            state.has_timer = timer.spawn(move || shared.run_timer()).is_ok();
+        }
+        state.has_timer
+    }
+
+    /// Returns after `time`, or sooner.
+    pub fn doze(&self, time: Duration) {
+        let state = self.0.lock();
+        if !self.is_ringing() {
+            drop(self.0.wait(state, time));
+        }
+    }
+}
+
+impl Drop for Alarm {
+    fn drop(&mut self) {
+        self.0.lock().is_dropped = true;
+        self.0.changed.notify_all();
+    }
+}
