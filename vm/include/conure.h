@@ -37,7 +37,8 @@ typedef enum conure_status {
     CONURE_EXIT = 2,      /* The program asked to end; see conure_exit_status. */
     CONURE_REFUSED = 3,   /* A file could not be read, written, assembled or verified. */
     CONURE_MISUSE = 4,    /* A bad pointer, handle, signature, type or name. */
-    CONURE_BROKEN = 5     /* A bug in Conure. This VM can now only be freed. */
+    CONURE_BROKEN = 5,    /* A bug in Conure. This VM can now only be freed. */
+    CONURE_STOPPED = 6    /* A budget ran out, or you interrupted; see conure_stop_reason. */
 } conure_status;
 
 typedef struct conure_vm conure_vm;
@@ -160,6 +161,49 @@ conure_status conure_redirect_stderr(conure_vm *vm, conure_writer writer, void *
 
 /* Frees whatever neither a handle nor a program can reach. This also happens by itself. */
 conure_status conure_collect(conure_vm *vm);
+
+/* ---- Budgets
+ *
+ * A call that exceeds a budget, or is interrupted, returns CONURE_STOPPED. PIR cannot catch that, and
+ * the VM stays usable. Code runs without checks unless you ask for them before the VM's first call:
+ * with max_ops for max_ops, and with any budget or an interrupter for the rest. Asking too late is
+ * CONURE_MISUSE; changing the amounts later is fine. */
+
+/* What each of your calls may use, with all that it calls in turn. Zero is no limit. */
+typedef struct conure_budgets {
+    uint64_t max_ops;
+    uint64_t timeout_microseconds;
+    size_t max_memory; /* Bytes that the VM holds in all. */
+} conure_budgets;
+
+typedef enum conure_stop {
+    CONURE_STOP_NONE = 0,
+    CONURE_STOP_OPS = 1,
+    CONURE_STOP_TIMEOUT = 2,
+    CONURE_STOP_MEMORY = 3,
+    CONURE_STOP_INTERRUPT = 4
+} conure_stop;
+
+conure_status conure_set_budgets(conure_vm *vm, conure_budgets budgets);
+
+/* Why the last failure was CONURE_STOPPED; CONURE_STOP_NONE if it was not. */
+conure_stop conure_stop_reason(const conure_vm *vm);
+
+/* Called when a budget runs out. If it raises that budget, the program carries on, and the change
+ * lasts until your call returns. It cannot use the VM. */
+typedef void (*conure_extender)(void *data, conure_stop reason, conure_budgets *budgets);
+
+/* `data` must last until the extender is replaced, perhaps by null, or the VM is freed. */
+conure_status conure_on_budget_exhausted(conure_vm *vm, conure_extender extender, void *data);
+
+/* Stops a VM's calls from any thread, but not from a signal handler. It may outlive the VM. */
+typedef struct conure_interrupter conure_interrupter;
+
+conure_status conure_interrupter_new(conure_vm *vm, conure_interrupter **interrupter);
+void conure_interrupter_free(conure_interrupter *interrupter);
+
+/* Stops the running call; if none is running, the next one. */
+void conure_interrupt(const conure_interrupter *interrupter);
 
 /* ---- Loading
  *

@@ -3,6 +3,7 @@
 //! A pointer parameter is either a reference, which C promises is valid unless it is null, or one of
 //! the wrappers in `pointers`, which only C can make. So the functions themselves are safe.
 
+mod budgets;
 mod calls;
 mod functions;
 mod loading;

@@ -21,6 +21,7 @@ impl Status {
     const REFUSED: Status = Status(3);
     const MISUSE: Status = Status(4);
     const BROKEN: Status = Status(5);
+    const STOPPED: Status = Status(6);
 }
 
 /// C calls back in while Rust frames below refer to this, so those references are all shared.
@@ -114,21 +115,23 @@ impl Machine {
             self.fail(misuse("an internal error has made this VM unusable"));
             return Status::BROKEN;
         }
-        self.fail(misuse("a writer or a destructor cannot use the VM"))
+        self.fail(misuse("a writer, an extender or a destructor cannot use the VM"))
     }
 
     #[cold]
     #[inline(never)]
     fn fail(&self, error: Error) -> Status {
+        let lines =
+            |backtrace: &[String]| backtrace.iter().map(|line| format!("{line}\n")).collect();
         let (message, backtrace) = match &error {
-            Error::Exception { message, backtrace } => {
-                (message.clone(), backtrace.iter().map(|line| format!("{line}\n")).collect())
-            }
+            Error::Exception { message, backtrace } => (message.clone(), lines(backtrace)),
+            Error::Stopped { reason, backtrace } => (reason.to_string(), lines(backtrace)),
             other => (other.to_string(), String::new()),
         };
         let status = match error {
             Error::Exception { .. } => Status::EXCEPTION,
             Error::Exit(_) => Status::EXIT,
+            Error::Stopped { .. } => Status::STOPPED,
             Error::Refused(_) => Status::REFUSED,
             _ => Status::MISUSE,
         };
