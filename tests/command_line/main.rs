@@ -3,6 +3,7 @@
 mod bytecode;
 mod debugger;
 mod images;
+mod limits;
 mod reports;
 mod running;
 mod searching;

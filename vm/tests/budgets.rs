@@ -96,6 +96,10 @@ fn nothing_outgrows_the_memory() {
         "$P0 = new 'ResizableIntegerArray' | push_eh done | $P0 = 1000000000 | done:",
         "again: $P1 = new 'FixedPMCArray', 20 | $P1[0] = $P0 | $P0 = $P1 | goto again",
         "$S0 = 'a' | again: $S0 .= $S0 | goto again",
+        "$P0 = new 'Hash' | again: $P1 = new 'Hash' | $P1['a'] = $P0 | $P1['b'] = $P0 | $P0 = $P1 \
+         | inc $I0 | if $I0 < 60 goto again | $P0 = clone $P0",
+        "$P0 = new 'FixedBooleanArray', 4000000 | $S0 = freeze $P0",
+        "$P0 = new 'FixedIntegerArray', 900000 | main($P0 :flat)",
         "sweepoff | again: $S0 = repeat 'a', 1000 | goto again",
         "again: push_eh again | goto again",
         "$P0 = getinterp | $P0.'recursion_limit'(16000000) | down() | .end | .sub down | down() | noop",

@@ -225,6 +225,16 @@ impl Vm {
         if self.meter.is_on() { self.spend_metered(bytes / BYTES_PER_OP, bytes) } else { Ok(()) }
     }
 
+    /// Like `afford`, for Rust values that pile up during an op. They count until a full collection.
+    #[inline(always)]
+    pub(crate) fn claim(&mut self, bytes: usize) -> Result<()> {
+        if self.meter.is_on() {
+            self.afford(bytes)?;
+            self.heap.note_allocation(bytes);
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     fn spend_metered(&mut self, ops: usize, bytes: usize) -> Result<()> {
         self.check_memory(bytes, MEMORY_GRACE);

@@ -102,12 +102,14 @@ impl Vm {
     /// Adds the elements of an array as positional values, or a hash's as named ones.
     pub(crate) fn flatten(&mut self, items: Pmc, into: &mut Arguments) -> Result<()> {
         if let Some(array) = items.array::<Pmc>() {
+            self.claim(array.len() * size_of::<Value>())?;
             into.positional.extend(array.items(self).iter().map(|&item| Value::Pmc(item)));
         } else if items.kind() == Kind::CallContext {
             self.flatten_all(items, into)?;
         } else if self.provides(items, "array")? {
             for index in 0..self.elements(items)? {
                 let item = self.get_keyed(items, index.into(), Type::Pmc)?.to_pmc(self)?;
+                self.claim(size_of::<Value>())?;
                 into.positional.push(item.into());
             }
         } else if self.provides(items, "hash")? {
@@ -134,6 +136,7 @@ impl Vm {
         while self.get_bool(keys)? {
             let name = self.shift(keys, Type::Str)?.to_str(self)?;
             let value = self.get_keyed(items, name.into(), Type::Pmc)?.to_pmc(self)?;
+            self.claim(size_of::<(Str, Value)>())?;
             into.named.push((name, value.into()));
         }
         Ok(())

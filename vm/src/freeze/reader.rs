@@ -24,6 +24,8 @@ struct Reader<'a> {
 impl Vm {
     /// The PMC in an image that `freeze` made, in this or any earlier release.
     pub(crate) fn thaw(&mut self, bytes: &[u8]) -> Result<Pmc> {
+        // A field of one byte decodes to sixteen.
+        self.afford(bytes.len() * size_of::<Field>())?;
         let image = Image::decode(self, bytes)?;
         let kinds = image.type_names.iter().map(|name| kind_named(self, name));
         let kinds = kinds.collect::<Result<_>>()?;
@@ -92,6 +94,7 @@ impl Reader<'_> {
     }
 
     fn make(&mut self, vm: &mut Vm, index: usize) -> Result<()> {
+        vm.spend(1)?;
         let record = &self.records[index];
         let kind = entry(vm, &self.kinds, record.type_name)?;
         let values = record.fields.iter().map(|&field| self.value(vm, field));

@@ -6,6 +6,11 @@ use crate::prelude::*;
 use foldhash::HashMap;
 use std::hash::Hash;
 
+/// About what a PMC, a field and a character take while the image is made.
+const RECORD_BYTES: usize = 128;
+const FIELD_BYTES: usize = 32;
+const CHARACTER_BYTES: usize = 8;
+
 /// Numbers things in the order in which they are first met.
 struct Numbering<K, T> {
     numbers: HashMap<K, u32>,
@@ -34,6 +39,7 @@ impl Vm {
         root.non_null().map(|root| pmcs.number(root, root));
         while let Some(&pmc) = pmcs.items.get(records.len()) {
             let (kind, fields) = (pmc.kind(), self.frozen_fields(pmc)?);
+            self.claim(RECORD_BYTES + fields.len() * FIELD_BYTES)?;
             let mut reference = |pmc: Pmc| pmc.non_null().map(|pmc| pmcs.number(pmc, pmc));
             let fields = fields.into_iter().map(|field| match field {
                 Value::Int(int) => Field::Int(int),
@@ -52,6 +58,7 @@ impl Vm {
                     .flatten(),
             });
         }
+        strings.items.iter().try_for_each(|text| self.claim(text.len() * CHARACTER_BYTES))?;
         let strings =
             strings.items.iter().map(|text| (text.encoding(), text.chars().iter().collect()));
         Ok(Image { type_names: kinds.items, strings: strings.collect(), records }.encode())

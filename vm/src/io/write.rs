@@ -73,6 +73,7 @@ impl Gc<Stream> {
             vm[self].is_listed = true;
             vm.streams.unflushed.push(self);
         }
+        vm.afford(bytes.len())?;
         let stream = &mut vm[self];
         stream.is_at_end = false;
         let buffer = if stream.is_in_memory() { &mut stream.input } else { &mut stream.output };

@@ -66,8 +66,7 @@ impl Host for VmHost<'_> {
         /// About what the tokens between two questions cost, in bytes of tables and in ops.
         const BYTES: usize = 32 << 10;
         const OPS: usize = 2048;
-        self.vm.heap.note_allocation(BYTES);
-        self.attempt(|vm| Ok(vm.spend(OPS)?)).is_ok()
+        self.attempt(|vm| Ok(vm.claim(BYTES).and_then(|()| vm.spend(OPS))?)).is_ok()
     }
 
     fn find_include(&mut self, name: &str, from: &str) -> std::result::Result<Source, String> {

@@ -41,6 +41,7 @@ fn combine_bytes(
     combine: fn(u8, u8) -> u8,
 ) -> Result<Str> {
     vm.check_string_length(size)?;
+    vm.afford(2 * size)?;
     let (a_bytes, b_bytes) = (a.to_bytes(), b.to_bytes());
     let (a, b) = (&a_bytes[..a.len()], &b_bytes[..b.len()]);
     let at = |bytes: &[u8], index: usize| bytes.get(index).copied().unwrap_or(0);

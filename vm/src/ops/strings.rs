@@ -207,6 +207,7 @@ pub(crate) fn split(vm: &mut Vm, separator: Str, text: Str) -> Result<Pmc> {
     let pieces = vm.new_for_hll(Kind::ResizableStringArray)?;
     let plain = pieces.array::<Str>().filter(|_| pieces.kind() == Kind::ResizableStringArray);
     let mut add = |range| {
+        vm.spend(1)?;
         let piece = vm.substring(text, range, text.encoding());
         match plain {
             Some(strings) => strings.push(vm, piece),

@@ -53,7 +53,10 @@ impl Vm {
         let encoding =
             if mixed { mixed_encoding(parts.clone()).min(Encoding::Utf8) } else { first };
         let mut writer = self.string_writer(len, wide, encoding)?;
-        parts.for_each(|part| writer.push(part.chars()));
+        for part in parts {
+            self.spend(0)?;
+            writer.push(part.chars());
+        }
         Ok(writer.finish())
     }
 

@@ -245,6 +245,7 @@ impl<E: Item> PmcType for ArrayType<E> {
 
     fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
         let (array, mut fields) = (array_of::<E>(vm, this)?, Vec::new());
+        vm.afford(array.len() * size_of::<Value>())?;
         if fields.try_reserve_exact(array.len()).is_err() {
             raise!(
                 vm,

@@ -67,11 +67,13 @@ impl Comparison {
 
     /// False if they differ; containers are only noted for later.
     fn elements(&mut self, vm: &mut Vm, a: Pmc, b: Pmc) -> Result<bool> {
+        vm.spend(1)?;
         match a.kind() {
             _ if a == b => Ok(true),
             _ if a.is_null() || b.is_null() => Ok(false),
             Kind::Hash | Kind::FixedPMCArray | Kind::ResizablePMCArray => {
                 if self.seen.insert((a, b)) {
+                    vm.claim(3 * size_of::<(Pmc, Pmc)>())?;
                     self.pending.push((a, b));
                 }
                 Ok(true)

@@ -247,6 +247,7 @@ fn clone_deeply(vm: &mut Vm, root: Pmc) -> Result<Pmc> {
             continue;
         };
         cursor = place + 1;
+        vm.spend(1)?;
         let (Value::Pmc(value), holder) = (vm[hash.0].table.value(place), hash) else { continue };
         let clone = match value.kind() {
             Kind::Null => value,

@@ -34,8 +34,15 @@ fn open(vm: &mut Vm, this: Pmc, path: Str, mode: Option<Str>) -> Result<Pmc> {
 
 /// All that `coder` gives, as a binary string.
 fn drain(vm: &mut Vm, coder: impl Read) -> Result<Str> {
-    let mut bytes = Vec::new();
-    match coder.take(Str::MAX_LEN as u64 + 1).read_to_end(&mut bytes) {
+    const STEP: usize = 1 << 18;
+    let (mut bytes, mut coder) = (Vec::new(), coder.take(Str::MAX_LEN as u64 + 1));
+    let outcome = loop {
+        match coder.by_ref().take(STEP as u64).read_to_end(&mut bytes) {
+            Ok(STEP) => vm.claim(STEP)?,
+            outcome => break outcome,
+        }
+    };
+    match outcome {
         Ok(_) => vm.str_from_bytes(&bytes, Encoding::Binary),
         Err(error) if error.kind() == std::io::ErrorKind::OutOfMemory => {
             raise!(vm, ErrorKind::AllocationError, "cannot allocate the result")
