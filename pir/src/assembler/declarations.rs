@@ -151,7 +151,8 @@ impl Assembler<'_> {
         };
         self.expect(b'=')?;
         let text = self.string()?;
-        if matches!(self.text(type_name.chars), "Sub" | "Coroutine") {
+        // PCT leaves the type empty for a sub that it has not compiled yet.
+        if matches!(self.text(type_name.chars), "Sub" | "Coroutine" | "") {
             self.load_sub(register, text);
         } else {
             let (type_name, text) = (self.string_constant(type_name), self.string_constant(text));
