@@ -38,6 +38,7 @@ mod load;
 mod ops;
 mod outside;
 mod pmc;
+mod recent;
 mod string;
 mod tools;
 mod types;

@@ -7,9 +7,28 @@ use crate::string::number;
 #[repr(u64)]
 pub(crate) enum Value {
     Int(i64),
-    Num(f64),
+    Num(Num),
     Str(Str),
     Pmc(Pmc),
+}
+
+/// A num as its bits. With no float in it, a `Value` travels in two registers and not in memory.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(crate) struct Num(u64);
+
+impl Num {
+    #[inline(always)]
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+impl From<f64> for Num {
+    #[inline(always)]
+    fn from(num: f64) -> Num {
+        Num(num.to_bits())
+    }
 }
 
 impl Value {
@@ -34,7 +53,7 @@ impl Value {
     pub fn bits(self) -> u64 {
         match self {
             Value::Int(int) => int as u64,
-            Value::Num(num) => num.to_bits(),
+            Value::Num(num) => num.0,
             Value::Str(text) => text.address() as u64,
             Value::Pmc(pmc) => pmc.address() as u64,
         }
@@ -54,7 +73,7 @@ impl Value {
     pub fn to_int(self, vm: &mut Vm) -> Result<i64> {
         match self {
             Value::Int(int) => Ok(int),
-            Value::Num(num) => Ok(truncate(num)),
+            Value::Num(num) => Ok(truncate(num.get())),
             Value::Str(text) => number::parse_int(vm, text),
             Value::Pmc(pmc) => pmc.plain_int().map_or_else(|| vm.get_integer(pmc), Ok),
         }
@@ -64,7 +83,7 @@ impl Value {
     pub fn to_num(self, vm: &mut Vm) -> Result<f64> {
         match self {
             Value::Int(int) => Ok(int as f64),
-            Value::Num(num) => Ok(num),
+            Value::Num(num) => Ok(num.get()),
             Value::Str(text) => Ok(number::parse_num(text)),
             Value::Pmc(pmc) => pmc.plain_num().map_or_else(|| vm.get_number(pmc), Ok),
         }
@@ -74,7 +93,7 @@ impl Value {
     pub fn to_str(self, vm: &mut Vm) -> Result<Str> {
         match self {
             Value::Int(int) => Ok(number::int_to_str(vm, int)),
-            Value::Num(num) => Ok(number::num_to_str(vm, num)),
+            Value::Num(num) => Ok(number::num_to_str(vm, num.get())),
             Value::Str(text) => Ok(text),
             Value::Pmc(pmc) => vm.get_string(pmc),
         }
@@ -95,13 +114,13 @@ impl Value {
     pub fn to_core_pmc(self, vm: &mut Vm) -> Pmc {
         match self {
             Value::Int(int) => vm.new_int(Kind::Integer, int),
-            Value::Num(num) => vm.new_num(Kind::Float, num),
+            Value::Num(num) => vm.new_num(Kind::Float, num.get()),
             Value::Str(text) => vm.new_str(Kind::String, text),
             Value::Pmc(pmc) => pmc,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn convert(self, vm: &mut Vm, ty: Type) -> Result<Value> {
         if self.ty() == ty { Ok(self) } else { self.change_type(vm, ty) }
     }
@@ -133,8 +152,9 @@ macro_rules! registers {
     ($($rust:ty => $variant:ident, $convert:ident;)*) => {$(
         impl From<$rust> for Value {
             #[inline(always)]
+            #[allow(clippy::useless_conversion, reason = "only a num is converted")]
             fn from(value: $rust) -> Value {
-                Value::$variant(value)
+                Value::$variant(value.into())
             }
         }
 

@@ -91,6 +91,7 @@ pub struct Vm {
     pub(crate) spare_sources: Vec<Source>,
     /// The routines whose caches `invalidate_caches` must empty. They are not roots.
     pub(crate) with_filled_caches: Vec<Gc<Routine>>,
+    pub(crate) recent: crate::recent::Recent,
     /// While this is above zero, nothing is collected.
     pub(crate) collection_blocks: u64,
     pub(crate) counters: Counters,
@@ -137,6 +138,7 @@ impl Vm {
             spare_arguments: Vec::new(),
             spare_sources: Vec::new(),
             with_filled_caches: Vec::new(),
+            recent: Default::default(),
             collection_blocks: (!options.collect_garbage).into(),
             counters: Counters::default(),
             watch: None,

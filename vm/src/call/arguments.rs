@@ -14,18 +14,10 @@ pub(crate) struct Arguments {
 impl_trace!(Arguments { positional, named });
 
 impl Arguments {
+    #[inline(always)]
     pub fn clear(&mut self) {
         self.positional.clear();
         self.named.clear();
-    }
-
-    /// Counts the positional values and then the named ones.
-    #[inline(always)]
-    pub(super) fn get(&self, index: usize) -> Value {
-        self.positional
-            .get(index)
-            .copied()
-            .unwrap_or_else(|| self.named[index - self.positional.len()].1)
     }
 
     pub fn copy_from(&mut self, other: &Arguments) {
@@ -85,9 +77,9 @@ impl Vm {
     }
 
     fn refuse_duplicate_names(&mut self, named: &[(Str, Value)]) -> Result<()> {
-        let mut seen = foldhash::HashSet::default();
+        let mut seen = (named.len() > FEW_NAMES).then(foldhash::HashSet::default);
         let duplicate = named.iter().enumerate().find(|&(index, &(name, _))| {
-            if named.len() > FEW_NAMES {
+            if let Some(seen) = &mut seen {
                 !seen.insert(name)
             } else {
                 named[..index].iter().any(|earlier| earlier.0 == name)
@@ -126,6 +118,13 @@ impl Vm {
 
     /// Adds the entries of a hash as named values.
     pub(crate) fn flatten_named(&mut self, items: Pmc, into: &mut Arguments) -> Result<()> {
+        if let Some(hash) = items.plain_hash().filter(|hash| hash.has_text_keys(self)) {
+            let mut cursor = 0;
+            while let Some((key, value)) = hash.next_entry(self, &mut cursor) {
+                into.named.push((key.to_str(self)?, value.to_pmc(self)?.into()));
+            }
+            return Ok(());
+        }
         if items.kind() != Kind::Hash && !self.provides(items, "hash")? {
             raise!(self, ErrorKind::InvalidOperation, "argument doesn't hash");
         }

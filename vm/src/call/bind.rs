@@ -7,10 +7,63 @@ use super::{Plan, Signature, Source};
 use crate::constants::Check;
 use crate::prelude::*;
 use crate::types::control::CallContext;
-use arrayvec::ArrayVec;
+use std::mem::MaybeUninit;
 
-/// Plans up to this long move their values through the machine stack.
-const SHORT_PLAN: usize = 12;
+/// Up to this many values wait on the machine stack while their slots are written.
+const FEW_VALUES: usize = 12;
+
+/// The values that are being bound: the positional ones, and then the named ones.
+trait Passed {
+    fn positionals(&self) -> usize;
+    fn get(&self, index: usize) -> Value;
+    fn named(&self) -> impl Iterator<Item = (Str, Value)>;
+}
+
+impl Passed for Arguments {
+    #[inline(always)]
+    fn positionals(&self) -> usize {
+        self.positional.len()
+    }
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> Value {
+        let named = || self.named[index - self.positional.len()].1;
+        self.positional.get(index).copied().unwrap_or_else(named)
+    }
+
+    #[inline(always)]
+    fn named(&self) -> impl Iterator<Item = (Str, Value)> {
+        self.named.iter().copied()
+    }
+}
+
+/// The values that a plan moves, taken out of their slots.
+struct Lifted<'a> {
+    plan: &'a Plan,
+    /// Those from `plan.settled` on.
+    bits: &'a [u64],
+}
+
+impl Passed for Lifted<'_> {
+    #[inline(always)]
+    fn positionals(&self) -> usize {
+        self.plan.positionals
+    }
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> Value {
+        let bits = self.bits[index - self.plan.settled];
+        // SAFETY: the bits came from the slot that this entry describes.
+        unsafe { Value::from_bits(self.plan.passed.entries[index].ty, bits) }
+    }
+
+    #[inline(always)]
+    fn named(&self) -> impl Iterator<Item = (Str, Value)> {
+        let entries = &self.plan.passed.entries;
+        let indexes = self.plan.positionals..entries.len();
+        indexes.filter_map(|index| Some((entries[index].name?, self.get(index))))
+    }
+}
 
 impl Vm {
     /// Binds values to the slots from `first` on. `check` is what makes a wrong count an error.
@@ -43,7 +96,7 @@ impl Vm {
         // SAFETY: the caller's promise.
         let filled = self
             .check_count(mismatch, check)
-            .and_then(|()| unsafe { self.fill(values, wanted, &sources, first) });
+            .and_then(|()| unsafe { self.fill(values, wanted, &sources, 0, first) });
         self.spare_sources = sources;
         filled
     }
@@ -52,7 +105,7 @@ impl Vm {
     ///
     /// # Safety
     /// The slots hold what `plan.passed` describes, and the current frame has those of `plan.wanted`.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn bind_in_place(
         &mut self,
         plan: &Plan,
@@ -61,25 +114,24 @@ impl Vm {
     ) -> Result<()> {
         self.check_count(plan.mismatch, check)?;
         self.counters.argument_copies += plan.sources.len() as u64;
-        // SAFETY: the caller's promise; the plan's indexes are those of its two signatures.
-        unsafe {
-            if plan.only_moves && plan.sources.len() <= SHORT_PLAN {
-                let moved = plan.sources.iter().map(|source| match *source {
-                    Source::Passed(index) => first.add(index as usize).read(),
-                    Source::Constant(bits) => bits.into(),
-                    _ => 0,
-                });
-                let moved: ArrayVec<u64, SHORT_PLAN> = moved.collect();
-                moved
-                    .iter()
-                    .enumerate()
-                    .for_each(|(index, &bits)| first.add(index).write_volatile(bits));
-                return Ok(());
+        let moved = plan.settled..plan.passed.entries.len();
+        let (mut few, many) = ([const { MaybeUninit::uninit() }; FEW_VALUES], &mut Vec::new());
+        // SAFETY: the caller's promise. Reading one by one is quicker than calling `memcpy`.
+        let read = |index| unsafe { first.add(index).read_volatile() };
+        let bits = match few.get_mut(..moved.len()) {
+            Some(few) => {
+                few.iter_mut().zip(moved).for_each(|(bits, index)| _ = bits.write(read(index)));
+                // SAFETY: each has just been written.
+                unsafe { few.assume_init_ref() }
             }
-            self.with_arguments(|vm, values| {
-                vm.gather(plan.passed, first, values)?;
-                vm.fill(values, plan.wanted, &plan.sources, first)
-            })
+            None => {
+                many.extend(moved.map(read));
+                &many[..]
+            }
+        };
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.fill(&Lifted { plan, bits }, plan.wanted, &plan.sources, plan.settled, first)
         }
     }
 
@@ -91,25 +143,27 @@ impl Vm {
         }
     }
 
+    /// Writes the slots from number `start` on.
+    ///
     /// # Safety
     /// As for `bind`.
-    #[inline]
+    #[inline(always)]
     unsafe fn fill(
         &mut self,
-        values: &Arguments,
+        values: &impl Passed,
         wanted: Signature,
         sources: &[Source],
+        start: usize,
         first: *mut u64,
     ) -> Result<()> {
-        for (index, (source, entry)) in sources.iter().zip(&wanted.entries).enumerate() {
-            let bits = match *source {
-                Source::Passed(at) => values.get(at as usize).convert(self, entry.ty)?.bits(),
-                Source::Constant(bits) => bits.into(),
-                Source::Slurp(from) => {
-                    self.slurp(&values.positional[from as usize..])?.address() as u64
+        let entries = &wanted.entries[..sources.len()];
+        for index in start..sources.len() {
+            let bits = match sources[index] {
+                Source::Passed(at) => {
+                    values.get(at as usize).convert(self, entries[index].ty)?.bits()
                 }
-                Source::SlurpNamed => self.slurp_named(values, wanted)?.address() as u64,
-                Source::All => CallContext::with_arguments(self, values.clone()).address() as u64,
+                Source::Constant(bits) => bits.into(),
+                several => self.aggregate_for(values, wanted, several)?.address() as u64,
             };
             // SAFETY: the caller's promise.
             unsafe { first.add(index).write(bits) };
@@ -117,8 +171,33 @@ impl Vm {
         Ok(())
     }
 
+    /// The aggregate for a source that takes several values.
+    #[inline(never)]
+    fn aggregate_for(
+        &mut self,
+        values: &impl Passed,
+        wanted: Signature,
+        source: Source,
+    ) -> Result<Pmc> {
+        let from = |start| (start..values.positionals()).map(|index| values.get(index));
+        match source {
+            Source::Slurp(start) => self.slurp(from(start as usize)),
+            Source::SlurpNamed => {
+                let is_left = |&(name, _): &(Str, Value)| {
+                    wanted.entries.iter().all(|entry| entry.name != Some(name))
+                };
+                self.slurp_named(values.named().filter(is_left))
+            }
+            _ => {
+                let (positional, named) = (from(0).collect(), values.named().collect());
+                Ok(CallContext::with_arguments(self, Arguments { positional, named }))
+            }
+        }
+    }
+
     /// The current HLL's ResizablePMCArray, with these values boxed.
-    pub(crate) fn slurp(&mut self, values: &[Value]) -> Result<Pmc> {
+    #[inline]
+    pub(crate) fn slurp(&mut self, values: impl ExactSizeIterator<Item = Value>) -> Result<Pmc> {
         if self.has_hll_maps {
             let array = self.new_for_hll(Kind::ResizablePMCArray)?;
             for value in values {
@@ -135,14 +214,21 @@ impl Vm {
         Ok(pmc)
     }
 
-    fn slurp_named(&mut self, values: &Arguments, wanted: Signature) -> Result<Pmc> {
-        let hash = self.new_for_hll(Kind::Hash)?;
-        for &(name, value) in &values.named {
-            if wanted.entries.iter().all(|entry| entry.name != Some(name)) {
+    /// The current HLL's Hash, with these values boxed.
+    #[inline]
+    fn slurp_named(&mut self, values: impl Iterator<Item = (Str, Value)>) -> Result<Pmc> {
+        if self.has_hll_maps {
+            let hash = self.new_for_hll(Kind::Hash)?;
+            for (name, value) in values {
                 let item = value.to_pmc(self)?;
                 self.set_keyed(hash, name.into(), item.into())?;
             }
+            return Ok(hash);
         }
-        Ok(hash)
+        let (pmc, hash) = self.new_hash();
+        for (name, value) in values {
+            hash.set(self, name.into(), value)?;
+        }
+        Ok(pmc)
     }
 }

@@ -81,14 +81,19 @@ impl Doors {
         self.open.len()
     }
 
+    #[inline]
     fn below(&self, window: *mut u64) -> &Door {
-        &self.open[self.open.partition_point(|door| door.window <= window) - 1]
+        let innermost = self.open.last().filter(|door| door.window <= window);
+        innermost.unwrap_or_else(|| {
+            &self.open[self.open.partition_point(|door| door.window <= window) - 1]
+        })
     }
 
     pub fn footprint(&self) -> usize {
         self.open.len() * DOOR_BYTES
     }
 
+    #[inline]
     pub(super) fn caller_of(&self, window: *mut u64) -> Frame {
         self.below(window).caller
     }

@@ -242,6 +242,7 @@ impl Vm {
         Frame { window: place.window.wrapping_sub(results.a as usize), pc: results.origin() }
     }
 
+    #[inline(always)]
     pub(super) fn place_of(&self, frame: Frame) -> Place {
         let return_to = if frame.is_captured() {
             self[self.home_at(frame.window)].return_to
@@ -279,6 +280,7 @@ impl Vm {
     }
 
     /// The root namespace of the running sub's HLL.
+    #[inline]
     pub(crate) fn current_hll(&mut self) -> Pmc {
         match self.stack.top.routine() {
             Some(routine) => self[routine].hll,

@@ -132,6 +132,22 @@ impl Vm {
         })
     }
 
+    /// Calls a plain Sub, binding the static arguments that a site has put at `place`.
+    ///
+    /// # Safety
+    /// As for `call_from_site`.
+    #[inline(never)]
+    pub(crate) unsafe fn call_sub(
+        &mut self,
+        sub: Sub,
+        site: &mut CallSite,
+        place: Place,
+    ) -> Result<()> {
+        let routine = self.prepared(sub)?;
+        // SAFETY: the caller's promise.
+        unsafe { self.enter_from_site(sub, routine, site, place.window, Link::Call(place)) }
+    }
+
     /// # Safety
     /// As for `call_from_site`, and the arguments are static.
     #[inline(always)]
@@ -152,14 +168,20 @@ impl Vm {
                 place.window.add(index).write_volatile(first.add(index).read())
             });
         }
-        self.begin(sub, routine, place, |vm, params| {
-            if params == args {
-                return Ok(());
-            }
-            let plan = site.plan_for(vm, params);
-            // SAFETY: the arguments are at the start of the frame that `begin` pushed.
-            unsafe { vm.bind_in_place(plan, place.window, Check::ParamCount) }
-        })
+        self.begin(
+            sub,
+            routine,
+            place,
+            #[inline(always)]
+            |vm, params| {
+                if params == args {
+                    return Ok(());
+                }
+                let plan = site.plan_for(vm, params);
+                // SAFETY: the arguments are at the start of the frame that `begin` pushed.
+                unsafe { vm.bind_in_place(plan, place.window, Check::ParamCount) }
+            },
+        )
     }
 
     /// Pushes a frame and binds its parameters, if it has any. Errors are raised in the callee.

@@ -117,6 +117,10 @@ pub(crate) struct Plan {
     pub mismatch: Option<Mismatch>,
     /// Every source is a constant, or a value that already has the right type.
     pub only_moves: bool,
+    /// How many of the passed values are positional.
+    pub positionals: usize,
+    /// How many of the first slots already hold what they should, which no other slot needs.
+    pub settled: usize,
 }
 
 impl Vm {
@@ -134,7 +138,14 @@ impl Vm {
                     Source::Constant(_) => true,
                     Source::Slurp(_) | Source::SlurpNamed | Source::All => false,
                 });
-            Box::new(Plan { passed, wanted, sources: sources.into(), mismatch, only_moves })
+            let is_settled = |&index: &usize| {
+                sources[index] == Source::Passed(index as u32)
+                    && passed.entries[index].ty == wanted.entries[index].ty
+            };
+            let may_settle = if sources.contains(&Source::All) { 0 } else { sources.len() };
+            let settled = (0..may_settle.min(positionals)).take_while(is_settled).count();
+            let sources = sources.into();
+            Box::new(Plan { passed, wanted, sources, mismatch, only_moves, positionals, settled })
         });
         // SAFETY: plans are boxed, never changed, and never removed while the VM lives.
         unsafe { NonNull::from(&**plan).as_ref() }

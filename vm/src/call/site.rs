@@ -6,7 +6,7 @@ use crate::heap::Shape;
 use crate::prelude::*;
 use arrayvec::ArrayVec;
 
-/// A site that sees more classes, or combinations of them, looks the rest up each time.
+/// A site that sees more classes, or combinations of them, looks the rest up elsewhere.
 const METHOD_CACHE_SIZE: usize = 8;
 const MULTI_CACHE_SIZE: usize = 32;
 /// Multis with more arguments than this are not cached.
@@ -131,12 +131,19 @@ impl Vm {
         if let Some(method) = site.cached_method(invocant.shape()) {
             return Ok(method);
         }
+        let question = (invocant.shape().0 as usize, name.address());
+        if site.methods.is_full()
+            && let Some(method) = self.recent.methods.get(question)
+        {
+            return Ok(method);
+        }
         if self.options.optimize
             && !invocant.is_null()
             && let Some(method) = self.method_of_shape(invocant, name)
         {
-            if site.methods.try_push((invocant.shape(), method)).is_ok() {
-                self.note_filled_cache();
+            match site.methods.try_push((invocant.shape(), method)) {
+                Ok(()) => self.note_filled_cache(),
+                Err(_) => self.recent.methods.note(question, method),
             }
             return Ok(method);
         }

@@ -16,6 +16,7 @@ impl Var {
         Var(sub.registers[..register.ty as usize].iter().sum::<u32>() + register.index)
     }
 
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -46,6 +47,7 @@ pub(crate) enum Input {
 }
 
 impl Input {
+    #[inline]
     pub fn var(self) -> Option<Var> {
         match self {
             Input::Var(var) => Some(var),
@@ -178,10 +180,12 @@ pub(crate) struct Body {
 }
 
 impl Body {
+    #[inline]
     pub fn inputs(&self, node: &Node) -> &[Input] {
         &self.inputs[node.inputs.start as usize..node.inputs.end as usize]
     }
 
+    #[inline]
     pub fn outputs(&self, node: &Node) -> &[Var] {
         &self.outputs[node.outputs.start as usize..node.outputs.end as usize]
     }

@@ -8,6 +8,7 @@ use crate::constants::Check;
 use crate::prelude::*;
 use conure_pbc::{Constant, Instruction, Module, Name, Op, Operand, Param, Register};
 use foldhash::HashMap;
+use smallvec::{SmallVec, smallvec};
 
 /// A closed tail call holds its arguments' operands in at most two words.
 pub(super) const CLOSED_TAIL_ARITY: usize = 6;
@@ -100,7 +101,7 @@ impl Vm {
         params: &[Param],
         is_passed: bool,
     ) -> Result<Signature> {
-        let mut entries = Vec::with_capacity(params.len());
+        let mut entries = SmallVec::<[Entry; 8]>::new();
         for param in params {
             let role = Role::of(param.kind, is_passed);
             let name = match param.name {
@@ -117,13 +118,15 @@ impl Vm {
     }
 }
 
+type Inputs = SmallVec<[Input; 5]>;
+
 /// An instruction's operands: those of its row, and those that its signature describes.
 struct Operands {
-    fixed: Vec<Input>,
+    fixed: Inputs,
     args: Signature,
     results: Signature,
-    passed: Vec<Input>,
-    received: Vec<Register>,
+    passed: Inputs,
+    received: SmallVec<[Register; 4]>,
     target: Option<u32>,
 }
 
@@ -131,6 +134,9 @@ impl Builder<'_> {
     /// Gives the first node of each instruction.
     fn instructions(&mut self, sub: &conure_pbc::Sub) -> Result<Vec<u32>> {
         let mut first_nodes = Vec::with_capacity(sub.code.len());
+        self.body.nodes.reserve(sub.code.len() + 2);
+        self.body.inputs.reserve(sub.code.len() * 2);
+        self.body.outputs.reserve(sub.code.len());
         if self.vm[self.routine].keeps_arguments() {
             let kept = self.body.add_variable(Type::Pmc, Storage::Own);
             self.body.params.push(kept);
@@ -176,11 +182,11 @@ impl Builder<'_> {
         let info = instruction.op.info();
         let empty = self.vm.signatures.get(SignatureId::EMPTY);
         let mut operands = Operands {
-            fixed: Vec::new(),
+            fixed: SmallVec::new(),
             args: empty,
             results: empty,
-            passed: Vec::new(),
-            received: Vec::new(),
+            passed: SmallVec::new(),
+            received: SmallVec::new(),
             target: None,
         };
         let mut rest = instruction.operands();
@@ -219,7 +225,8 @@ impl Builder<'_> {
             self.bind_params(&received);
             return Ok(());
         }
-        let outputs: Vec<Var> = received.iter().map(|&register| self.write(register)).collect();
+        let outputs: SmallVec<[Var; 4]> =
+            received.iter().map(|&register| self.write(register)).collect();
         match op {
             Op::noop => {}
             Op::end => self.push(Action::End, &[], &[], None),
@@ -341,7 +348,7 @@ impl Builder<'_> {
         &mut self,
         mut call: Call,
         mut callee: Input,
-        mut args: Vec<Input>,
+        mut args: Inputs,
         outputs: &[Var],
     ) -> Result<()> {
         if !call.is_method && self.body.type_of(callee) == Type::Str {
@@ -361,7 +368,7 @@ impl Builder<'_> {
     }
 
     /// Binds the arguments now, if the callee is known and that takes nothing but moves.
-    fn try_to_close(&mut self, call: &mut Call, callee: Pmc, args: &mut Vec<Input>) -> Result<()> {
+    fn try_to_close(&mut self, call: &mut Call, callee: Pmc, args: &mut Inputs) -> Result<()> {
         let Some(routine) = self
             .vm
             .closable_routine(callee)
@@ -395,7 +402,7 @@ impl Builder<'_> {
         let is_tail = matches!(op, Op::tailcall | Op::tailcallmethod);
         let mut call = Call { args: buffered, results: buffered, is_method, is_tail, closed: None };
         let (callee, mut args) =
-            if is_method { (inputs[1], vec![inputs[0]]) } else { (inputs[0], Vec::new()) };
+            if is_method { (inputs[1], smallvec![inputs[0]]) } else { (inputs[0], Inputs::new()) };
         if op == Op::invokecc_with {
             call.args = self.vm.signatures.intern(&[Entry {
                 ty: Type::Pmc,

@@ -48,13 +48,13 @@ impl Flow {
 
     fn solve(&mut self, body: &Body, numbers: &[Option<usize>]) {
         let count = self.blocks.len();
-        let mut predecessors = vec![Vec::new(); count];
+        let mut predecessors = vec![smallvec::SmallVec::<[usize; 2]>::new(); count];
         for block in 0..count {
             self.successors(body, block).for_each(|next| predecessors[next].push(block));
         }
         self.live_out = vec![FixedBitSet::with_capacity(self.crossing.len()); count];
-        let live_in = |live_out: &FixedBitSet, nodes: Range<usize>| {
-            let mut live = live_out.clone();
+        let live_in = |live: &mut FixedBitSet, live_out: &FixedBitSet, nodes: Range<usize>| {
+            live.clone_from(live_out);
             for node in body.nodes[nodes].iter().rev() {
                 body.outputs(node)
                     .iter()
@@ -62,13 +62,13 @@ impl Flow {
                     .for_each(|bit| live.remove(bit));
                 live.extend(reads(body, node).flat_map(|var| numbers[var.index()]));
             }
-            live
         };
+        let mut live = FixedBitSet::new();
         let mut waiting: Vec<usize> = (0..count).collect();
         let mut is_waiting = vec![true; count];
         while let Some(block) = waiting.pop() {
             is_waiting[block] = false;
-            let live = live_in(&self.live_out[block], self.blocks[block].clone());
+            live_in(&mut live, &self.live_out[block], self.blocks[block].clone());
             for &before in &predecessors[block] {
                 if !live.is_subset(&self.live_out[before]) {
                     self.live_out[before].union_with(&live);
@@ -80,7 +80,8 @@ impl Flow {
         }
         let mut everywhere = FixedBitSet::with_capacity(self.crossing.len());
         for block in body.labels.iter().map(|&label| self.block_of(label as usize)) {
-            everywhere.union_with(&live_in(&self.live_out[block], self.blocks[block].clone()));
+            live_in(&mut live, &self.live_out[block], self.blocks[block].clone());
+            everywhere.union_with(&live);
         }
         self.everywhere = everywhere.ones().map(|bit| self.crossing[bit]).collect();
     }

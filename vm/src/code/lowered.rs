@@ -79,6 +79,7 @@ impl Lowered {
         lowered
     }
 
+    #[inline(always)]
     pub fn at(&self, index: u32) -> *mut Instruction {
         UnsafeCell::raw_get(
             self.memory.as_ptr().wrapping_add(self.first_instruction + index as usize),
@@ -86,6 +87,7 @@ impl Lowered {
         .cast()
     }
 
+    #[inline(always)]
     pub fn start_of(&self, node: usize) -> *const Instruction {
         self.at(self.starts[node])
     }

@@ -271,6 +271,7 @@ impl Vm {
     /// Empties every inline cache of methods, attributes, classes, namespace paths and multis, and
     /// discards native code. Call it when something that such a cache may hold has changed.
     pub(crate) fn invalidate_caches(&mut self) {
+        self.recent.forget();
         while let Some(routine) = self.with_filled_caches.pop() {
             self[routine].has_filled_caches = false;
             self[routine].lowered_mut().clear_caches();

@@ -97,7 +97,7 @@ impl Vm {
         let module = self[unit].module.clone();
         Ok(match module.constant(id) {
             Constant::Int(int) => Value::Int(*int),
-            Constant::Num(bits) => Value::Num(f64::from_bits(*bits)),
+            Constant::Num(bits) => f64::from_bits(*bits).into(),
             Constant::Str(text) => self.str_in(&text.chars, text.encoding).into(),
             Constant::Key(parts) => {
                 let part = |part: &KeyPart| match *part {

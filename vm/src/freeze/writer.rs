@@ -43,7 +43,7 @@ impl Vm {
             let mut reference = |pmc: Pmc| pmc.non_null().map(|pmc| pmcs.number(pmc, pmc));
             let fields = fields.into_iter().map(|field| match field {
                 Value::Int(int) => Field::Int(int),
-                Value::Num(num) => Field::Num(num),
+                Value::Num(num) => Field::Num(num.get()),
                 Value::Str(text) => Field::Str(
                     text.non_null().map(|text| strings.number((text, text.encoding()), text)),
                 ),

@@ -37,6 +37,7 @@ macro_rules! elements {
 elements!(i64 => IntArray, f64 => NumArray, bool => BoolArray, u8 => ByteArray, Str => StrArray, Pmc => PmcArray);
 
 impl Layout {
+    #[inline(always)]
     pub fn is_array(self) -> bool {
         (Layout::IntArray as u8..=Layout::PmcArray as u8).contains(&(self as u8))
     }

@@ -37,6 +37,14 @@ pub(crate) enum Layout {
     Data,
 }
 
+impl Layout {
+    #[inline(always)]
+    pub(super) fn has_references(self) -> bool {
+        use Layout::{Buffer, Empty, InlineString, Int, Num};
+        !matches!(self, Empty | Int | Num | InlineString | Buffer)
+    }
+}
+
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct Header {
@@ -60,6 +68,7 @@ impl Header {
     /// A string that is known not to be all ASCII.
     pub const BEYOND_ASCII: u8 = 0x40;
 
+    #[inline(always)]
     pub const fn new(shape: u32, kind: u8, layout: Layout) -> Header {
         Header { shape, kind, layout, flags: 0, age: 0 }
     }

@@ -90,6 +90,7 @@ impl Heap {
             is_full,
             pending,
             space: &self.space,
+            arriving: Default::default(),
             marked_bytes: 0,
             work: 0,
         };

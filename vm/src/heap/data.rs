@@ -49,6 +49,7 @@ impl<T> Gc<T> {
     /// The distance from the cell's address to the value's.
     pub const VALUE_OFFSET: usize = VALUE_WORD * 8;
 
+    #[inline(always)]
     pub fn cell(self) -> Cell {
         self.0
     }
@@ -62,7 +63,7 @@ impl<T> Gc<T> {
 
 impl Vm {
     /// Moves a value into the heap.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn manage<T: Trace + Send + 'static>(&mut self, value: T) -> Gc<T> {
         const { assert!(align_of::<T>() <= 16) };
         let cell =
@@ -101,6 +102,7 @@ impl<T> IndexMut<Gc<T>> for Vm {
 
 // The functions below need a live cell with the `Data` layout.
 
+#[inline(always)]
 unsafe fn descriptor(cell: Cell) -> &'static Descriptor {
     // SAFETY: `Vm::manage` wrote it.
     unsafe { cell.word::<&Descriptor>(1).read() }
@@ -136,6 +138,7 @@ impl<T> Clone for Gc<T> {
 impl<T> Copy for Gc<T> {}
 
 impl<T> PartialEq for Gc<T> {
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0
     }

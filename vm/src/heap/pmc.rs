@@ -27,6 +27,7 @@ impl Shape {
     pub const SUB: Shape = Shape::built_in(Kind::Sub, Layout::Sub);
     pub const FIRST_FOR_CLASSES: Shape = Shape(1 << 16);
 
+    #[inline(always)]
     pub const fn built_in(kind: Kind, layout: Layout) -> Shape {
         Shape(kind as u32 | (layout as u32) << 8)
     }
@@ -39,6 +40,7 @@ impl Shape {
 }
 
 impl Header {
+    #[inline(always)]
     pub const fn pmc(kind: Kind, layout: Layout) -> Header {
         Header::new(Shape::built_in(kind, layout).0, kind as u8, layout)
     }
@@ -326,7 +328,7 @@ impl Vm {
     }
 
     /// A PMC whose body is any Rust value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new_data<T: Trace + Send + 'static>(&mut self, kind: Kind, value: T) -> Pmc {
         let data = self.manage(value);
         self.new_boxed(kind, data)

@@ -8,6 +8,7 @@ use super::{Heap, Trace, Tracer};
 pub(crate) struct Record(Cell);
 
 impl Record {
+    #[inline(always)]
     pub const fn header(references: usize) -> Header {
         Header::new(references as u32, 0, Layout::Record)
     }

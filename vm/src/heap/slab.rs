@@ -16,6 +16,7 @@ pub(crate) struct Slab<T> {
 }
 
 impl<T> Default for Slab<T> {
+    #[inline(always)]
     fn default() -> Slab<T> {
         Slab { buffer: None, len: 0, capacity: 0, items: PhantomData }
     }
@@ -23,7 +24,7 @@ impl<T> Default for Slab<T> {
 
 impl<T: Copy> Slab<T> {
     /// A copy of `items`, with room for `capacity` in all.
-    #[inline]
+    #[inline(always)]
     pub fn new(vm: &mut Vm, items: &[T], capacity: usize) -> Result<Slab<T>> {
         const { assert!(align_of::<T>() <= size_of::<Header>()) };
         let capacity = capacity.max(items.len());

@@ -32,6 +32,16 @@ const CLASS_OF_GRANULES: [u8; LARGEST_SMALL_CELL / GRANULE + 1] = {
     table
 };
 
+/// The offset at which the last cell of a block ends, by size class.
+const BLOCK_ENDS: [u16; CELL_SIZES.len()] = {
+    let (mut ends, mut class) = (CELL_SIZES, 0);
+    while class < ends.len() {
+        ends[class] = BLOCK_SIZE as u16 - (BLOCK_SIZE - FIRST_CELL) as u16 % CELL_SIZES[class];
+        class += 1;
+    }
+    ends
+};
+
 /// The size class for `bytes`, at most `LARGEST_SMALL_CELL`, and the size of its cells.
 #[inline(always)]
 pub(crate) const fn size_class(bytes: usize) -> (usize, usize) {
@@ -55,26 +65,31 @@ struct BlockHeader {
 struct Block(usize);
 
 impl Block {
+    #[inline(always)]
     fn containing(address: usize) -> Block {
         Block(address & !(BLOCK_SIZE - 1))
     }
 
     #[allow(clippy::mut_from_ref)]
+    #[inline(always)]
     fn header(&self) -> &mut BlockHeader {
         // SAFETY: blocks lie in chunks that are mapped until the space is dropped, zero is a valid
         // header, and callers never keep the reference across another call.
         unsafe { &mut *(self.0 as *mut BlockHeader) }
     }
 
+    #[inline(always)]
     fn is_marked(self, offset: usize) -> bool {
         self.header().marks[offset / GRANULE / 64] >> (offset / GRANULE % 64) & 1 != 0
     }
 
+    #[inline(always)]
     fn end(self) -> usize {
-        BLOCK_SIZE - (BLOCK_SIZE - FIRST_CELL) % self.header().cell_size as usize
+        BLOCK_ENDS[size_class(self.header().cell_size as usize).0].into()
     }
 
     /// The offsets of the next run of unmarked cells that allocation has not reached.
+    #[inline]
     fn next_hole(self) -> Option<(usize, usize)> {
         let (size, end) = (self.header().cell_size as usize, self.end());
         let mut start = (self.header().allocated_to as usize).max(FIRST_CELL);
@@ -145,7 +160,9 @@ pub(super) struct Space {
     /// The size of each large cell.
     large: Option<HashMap<Cell, usize>>,
     young_large: Vec<Cell>,
-    cells_handed_out: u64,
+    /// The bytes of all regions so far, by size class.
+    handed_out: [usize; CELL_SIZES.len()],
+    large_handed_out: usize,
 }
 
 impl Space {
@@ -157,7 +174,7 @@ impl Space {
             if let Some((block, (start, end))) = block.and_then(|b| Some((b, b.next_hole()?))) {
                 block.header().allocated_to = end as u32;
                 self.regions[class] = Region { cursor: block.0 + start, end: block.0 + end };
-                self.cells_handed_out += ((end - start) / CELL_SIZES[class] as usize) as u64;
+                self.handed_out[class] += end - start;
                 return end - start;
             }
             let next = self.partial[class].pop().unwrap_or_else(|| self.empty_block());
@@ -199,7 +216,7 @@ impl Space {
         self.large.get_or_insert_with(HashMap::new).insert(cell, bytes);
         self.young_large.push(cell);
         self.large_bytes += bytes;
-        self.cells_handed_out += 1;
+        self.large_handed_out += 1;
         Some(cell)
     }
 
@@ -220,14 +237,17 @@ impl Space {
     }
 
     pub fn cells_allocated(&self) -> u64 {
-        let unused = self.regions.iter().zip(CELL_SIZES);
-        let unused = unused.map(|(region, size)| (region.end - region.cursor) / size as usize);
-        self.cells_handed_out - unused.sum::<usize>() as u64
+        let classes = self.regions.iter().zip(self.handed_out).zip(CELL_SIZES);
+        let small = classes
+            .map(|((region, bytes), size)| (bytes - (region.end - region.cursor)) / size as usize);
+        (small.sum::<usize>() + self.large_handed_out) as u64
     }
 
     /// Takes back the unused rest of each region, so that `find` and `live_cells` are exact.
     pub fn stop_allocating(&mut self) {
-        self.cells_handed_out = self.cells_allocated();
+        for (bytes, region) in self.handed_out.iter_mut().zip(self.regions) {
+            *bytes -= region.end - region.cursor;
+        }
         self.note_cursors();
         self.regions = Default::default();
     }

@@ -134,6 +134,7 @@ unsafe fn copy_bytes(bytes: &[u8], target: *mut u8) {
     }
 }
 
+#[inline(always)]
 const fn char_size(wide: bool) -> usize {
     if wide { 4 } else { 1 }
 }
@@ -244,6 +245,7 @@ impl Str {
     }
 
     /// The cell that holds the characters.
+    #[inline(always)]
     fn owner(cell: Cell) -> Cell {
         if cell.layout() == Layout::SharedString {
             // SAFETY: a shared string keeps its owner in that word.
@@ -254,6 +256,7 @@ impl Str {
     }
 }
 
+#[inline(always)]
 fn string_header(layout: Layout, encoding: Encoding, wide: bool) -> Header {
     Header { flags: if wide { Header::WIDE } else { 0 }, ..Header::new(0, encoding as u8, layout) }
 }

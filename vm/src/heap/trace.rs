@@ -31,12 +31,28 @@ macro_rules! impl_trace {
 }
 pub(crate) use impl_trace;
 
+/// How many cells are on their way from memory while others are traced.
+const LOOKAHEAD: usize = 8;
+
+#[inline(always)]
+fn prefetch(cell: Cell) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, which is only a hint.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(cell.word::<i8>(0));
+    }
+    let _ = cell;
+}
+
 pub(crate) struct Tracer {
     pub(super) colour: u8,
     pub(super) is_full: bool,
     pub(super) space: *const Space,
     /// Marked cells whose contents are still to be traced.
     pub(super) pending: Vec<Cell>,
+    /// Cells that were found, but whose headers are not read yet.
+    pub(super) arriving: [Option<Cell>; LOOKAHEAD],
     pub(super) marked_bytes: usize,
     /// References followed, as a measure of what the collection cost.
     pub(super) work: usize,
@@ -48,13 +64,24 @@ impl Tracer {
         cell.age() & !Header::WATCHED == self.colour
     }
 
-    #[inline]
+    /// The cell counts as reached only after `drain`.
+    #[inline(always)]
     pub fn mark(&mut self, cell: Cell) {
+        prefetch(cell);
+        let oldest = self.arriving[self.work % LOOKAHEAD].replace(cell);
         self.work += 1;
-        if !self.has_reached(cell) {
-            cell.edit_header(|header| header.age = self.colour | Header::WATCHED);
-            cell.set_mark();
-            self.marked_bytes += cell.size();
+        if let Some(cell) = oldest.filter(|&cell| !self.has_reached(cell)) {
+            self.reach(cell);
+        }
+    }
+
+    #[inline]
+    fn reach(&mut self, cell: Cell) {
+        let (layout, flags) = (cell.layout(), cell.flags());
+        self.marked_bytes += cell.size();
+        cell.set_mark();
+        cell.edit_header(|header| header.age = self.colour | Header::WATCHED);
+        if layout.has_references() || flags & Header::HAS_PROPERTIES != 0 {
             self.pending.push(cell);
         }
     }
@@ -71,12 +98,28 @@ impl Tracer {
 
     /// Traces everything that the marked cells reach, without recursion.
     pub(super) fn drain(&mut self, properties: &HashMap<Cell, Pmc>) {
-        while let Some(cell) = self.pending.pop() {
-            self.trace_contents(cell);
-            if cell.flags() & Header::HAS_PROPERTIES != 0 {
-                properties[&cell].trace(self);
+        loop {
+            while let Some(cell) = self.pending.pop() {
+                self.trace_contents(cell);
+                if cell.flags() & Header::HAS_PROPERTIES != 0 {
+                    properties[&cell].trace(self);
+                }
+            }
+            if !self.take_arrivals() {
+                return;
             }
         }
+    }
+
+    /// Looks at the cells that are on their way, and says whether that left any to trace.
+    fn take_arrivals(&mut self) -> bool {
+        for place in 0..LOOKAHEAD {
+            if let Some(cell) = self.arriving[place].take().filter(|&cell| !self.has_reached(cell))
+            {
+                self.reach(cell);
+            }
+        }
+        !self.pending.is_empty()
     }
 
     fn trace_contents(&mut self, cell: Cell) {

@@ -60,7 +60,7 @@ impl Vm {
     pub(super) fn import(&mut self, value: &Value<'_>) -> HostResult<Raw> {
         Ok(match value {
             Value::Int(int) => Raw::Int(*int),
-            Value::Num(num) => Raw::Num(*num),
+            Value::Num(num) => Raw::from(*num),
             Value::Str(text) => self.import_text(text.as_bytes(), Encoding::Utf8)?.into(),
             Value::Bytes(bytes) => self.import_text(bytes, Encoding::Binary)?.into(),
             Value::Pmc(handle) => self.host.pmc(*handle)?.into(),
@@ -92,7 +92,7 @@ impl Vm {
     pub(super) fn export<'a>(&mut self, raw: &'a Raw) -> Value<'a> {
         match raw {
             Raw::Int(int) => Value::Int(*int),
-            Raw::Num(num) => Value::Num(*num),
+            Raw::Num(num) => Value::Num(num.get()),
             Raw::Str(text) => export_text(text),
             Raw::Pmc(pmc) if pmc.is_null() => Value::Null,
             Raw::Pmc(pmc) => Value::Pmc(self.host.hold(*pmc)),

@@ -4,7 +4,7 @@
 //! call PIR or collect, and polls for a collection after anything that may allocate.
 
 use super::{AttributeCache, ClassCache, SubCache, fast};
-use crate::call::{CallSite, Frame, SignatureId};
+use crate::call::{CallSite, Frame, Place, SignatureId};
 use crate::code::{Code, Instruction, Routine, Scope, Sub};
 use crate::ops::{Flow, arithmetic, bits, function_of};
 use crate::prelude::*;
@@ -171,12 +171,15 @@ impl Vm {
                     continue;
                 }};
             }
-            macro_rules! enter_if_exact {
+            macro_rules! enter_sub {
                 ($sub:expr) => {{
                     let routine: &Routine = &*$sub.routine().as_ptr();
                     if routine.entry_signature.0 == u32::from((*pc).op) {
                         enter!($sub, routine.entry, (*pc.add(1)).a);
                     }
+                    let window_of_callee = window.offset((*pc.add(1)).a as isize);
+                    let place = Place { window: window_of_callee, return_to: pc.add(1) };
+                    transfer!(vm.call_sub($sub, &mut *site!(), place));
                 }};
             }
             macro_rules! site {
@@ -421,7 +424,7 @@ impl Vm {
                         if let Some(sub) = input!(Pmc, a).as_plain_sub()
                             && ((*pc).types == 0 || (*site!()).has_noted(sub.routine()))
                         {
-                            enter_if_exact!(sub);
+                            enter_sub!(sub);
                         }
                         transfer!(vm.call_any(site!(), pc.add(1)))
                     }
@@ -431,7 +434,7 @@ impl Vm {
                             .cached_method(invocant.guard_shape())
                             .and_then(Pmc::as_plain_sub)
                         {
-                            enter_if_exact!(sub);
+                            enter_sub!(sub);
                         }
                         transfer!(vm.call_any(site!(), pc.add(1)))
                     }

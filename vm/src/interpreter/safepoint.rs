@@ -39,6 +39,7 @@ impl Vm {
         self.release_unreached_homes(&collection.tracer);
         self.with_filled_caches.retain(|routine| collection.tracer.has_reached(routine.cell()));
         let was_full = collection.is_full();
+        self.recent.forget();
         self.heap.sweep(collection);
         if was_full {
             self.heap.plan_within_budget(self.memory_in_use());

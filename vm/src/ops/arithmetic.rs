@@ -127,6 +127,7 @@ pub(crate) fn cmod_num(vm: &mut Vm, a: f64, b: f64) -> Result<f64> {
 /// The remainder is whole even for a num divisor, unless it is NaN.
 pub(crate) fn cmod_pmc(vm: &mut Vm, a: Pmc, b: Value) -> Result<Pmc> {
     let remainder = if let Value::Num(b) = b {
+        let b = b.get();
         check_divisor(vm, b == 0.0)?;
         let remainder = vm.get_number(a)? % b;
         if remainder.is_nan() { remainder.into() } else { truncate(remainder).into() }
@@ -140,7 +141,7 @@ pub(crate) fn cmod_pmc(vm: &mut Vm, a: Pmc, b: Value) -> Result<Pmc> {
 
 pub(crate) fn pow_pmc(vm: &mut Vm, a: Pmc, b: Value) -> Result<Pmc> {
     let power = vm.get_number(a)?.powf(b.to_num(vm)?);
-    Value::Num(power).to_pmc(vm)
+    Value::from(power).to_pmc(vm)
 }
 
 macro_rules! binary_entries {

@@ -99,7 +99,7 @@ pub(crate) fn str_is_true(text: Str) -> bool {
 pub(crate) fn is_true(vm: &mut Vm, value: Value) -> Result<bool> {
     match value {
         Value::Int(int) => Ok(int != 0),
-        Value::Num(num) => Ok(num != 0.0),
+        Value::Num(num) => Ok(num.get() != 0.0),
         Value::Str(text) => Ok(str_is_true(text)),
         Value::Pmc(pmc) => if_pmc(vm, pmc),
     }
@@ -126,7 +126,7 @@ fn order_unboxed(vm: &mut Vm, a: Pmc, b: i64, entry: Entry) -> Result<Option<Ord
 #[inline]
 fn order(vm: &mut Vm, a: Pmc, b: Value) -> Result<Option<Ordering>> {
     let b = match b {
-        Value::Num(b) => return Ok(Value::Pmc(a).to_num(vm)?.partial_cmp(&b)),
+        Value::Num(b) => return Ok(Value::Pmc(a).to_num(vm)?.partial_cmp(&b.get())),
         Value::Str(b) => return Ok(Some(vm.get_string(a)?.cmp(&b))),
         Value::Int(int) => match order_unboxed(vm, a, int, Entry::cmp)? {
             None => b.to_core_pmc(vm),
@@ -140,7 +140,7 @@ fn order(vm: &mut Vm, a: Pmc, b: Value) -> Result<Option<Ordering>> {
 #[inline]
 pub(crate) fn eq_pmc(vm: &mut Vm, a: Pmc, b: Value) -> Result<bool> {
     let b = match (b, a.kind()) {
-        (Value::Num(b), _) => return Ok(Value::Pmc(a).to_num(vm)? == b),
+        (Value::Num(b), _) => return Ok(Value::Pmc(a).to_num(vm)? == b.get()),
         (Value::Str(b), _) => return Ok(vm.get_string(a)? == b),
         (Value::Int(_), Kind::Undef) => return Ok(false),
         (Value::Int(b), Kind::Boolean) => return Ok(vm.get_bool(a)? == (b != 0)),

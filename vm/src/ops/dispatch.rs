@@ -156,13 +156,13 @@ macro_rules! wrapper {
     (control $($row:tt)*) => { carried_out_by_the_interpreter };
     ($family:ident $id:ident $($row:tt)*) => {{
         #[allow(unused_mut, unused_variables, unused_unsafe, reason = "some ops have no operands")]
-        unsafe extern "C-unwind" fn wrapper(vm: &mut Vm, window: *mut u64, instruction: *const Instruction) -> Flow {
+        unsafe extern "C-unwind" fn $id(vm: &mut Vm, window: *mut u64, instruction: *const Instruction) -> Flow {
             use super::$family::$id;
             let mut operands = Operands { window, instruction, next: 0 };
             // SAFETY: the caller passes an instruction of this op, with its frame's window.
             unsafe { perform!(vm, operands, $id $($row)*) }.unwrap_or(Flow::Unwind)
         }
-        wrapper
+        $id
     }};
 }
 

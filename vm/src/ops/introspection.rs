@@ -158,7 +158,7 @@ pub(crate) fn flatten_hash_into(vm: &mut Vm, into: Pmc, items: Pmc, overwrite: i
 pub(crate) fn slurp_array_from(vm: &mut Vm, items: Pmc, start: i64) -> Result<Pmc> {
     vm.with_arguments(|vm, values| {
         vm.flatten(items, values)?;
-        vm.slurp(values.positional.get(start.max(0) as usize..).unwrap_or_default())
+        vm.slurp(values.positional.iter().copied().skip(start.max(0) as usize))
     })
 }
 

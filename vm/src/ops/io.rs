@@ -12,7 +12,7 @@ fn write(vm: &mut Vm, which: Standard, value: Value, ends_line: bool) -> Result<
     // The conversion can run PIR, which can replace the handle.
     let text = match value {
         // Only here does Parrot spell these in lower case.
-        Value::Num(num) if !num.is_finite() => vm.str(&num.to_string().to_lowercase()),
+        Value::Num(num) if !num.get().is_finite() => vm.str(&num.get().to_string().to_lowercase()),
         _ => value.to_str(vm)?,
     };
     let handle = vm.standard_handle(which);

@@ -41,7 +41,7 @@ fn in_place(vm: &mut Vm, this: Pmc, access: Access, operand: Value) -> Result<()
 
 pub(crate) fn arithmetic(vm: &mut Vm, this: Pmc, op: Arithmetic, operand: Value) -> Result<Pmc> {
     if let (Arithmetic::Add, Value::Num(addend), false) = (op, operand, this.is_null()) {
-        let sum = vm.get_number(this)? + addend;
+        let sum = vm.get_number(this)? + addend.get();
         return vm.new_like(this, sum.into());
     }
     to_new(vm, this, Access::Arithmetic { op, operand: operand.ty(), in_place: false }, operand)

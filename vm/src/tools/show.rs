@@ -15,7 +15,7 @@ impl Vm {
     fn show_nested(&mut self, value: Value, level: usize) -> String {
         match value {
             Value::Int(int) => int.to_string(),
-            Value::Num(num) => num_literal(num),
+            Value::Num(num) => num_literal(num.get()),
             Value::Str(text) if !text.is_null() => {
                 let chars = text.chars();
                 let start = chars.iter().take(CHARS_SHOWN).filter_map(char::from_u32);
@@ -29,7 +29,7 @@ impl Vm {
 
     fn show_pmc(&mut self, pmc: Pmc, level: usize) -> String {
         let kind = pmc.kind().name();
-        let native = pmc.int().map(Value::Int).or(pmc.num().map(Value::Num));
+        let native = pmc.int().map(Value::Int).or(pmc.num().map(Value::from));
         if let Some(value) = native.or(pmc.str().map(Value::Str)) {
             return format!("{kind}({})", self.show_nested(value, level));
         }

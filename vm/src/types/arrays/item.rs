@@ -56,7 +56,7 @@ impl Item for bool {
 
     fn from_value(vm: &mut Vm, value: Value) -> Result<bool> {
         Ok(match value {
-            Value::Num(num) => num != 0.0,
+            Value::Num(num) => num.get() != 0.0,
             Value::Str(text) => str_is_true(text),
             _ => value.to_int(vm)? != 0,
         })

@@ -91,6 +91,11 @@ impl Hash {
         vm[self.0].table.len()
     }
 
+    #[inline(always)]
+    pub fn has_text_keys(self, vm: &Vm) -> bool {
+        vm[self.0].keys == KeyForm::Text
+    }
+
     /// The value at `key`, or what an absent one reads as. The caller converts it to `want`.
     #[inline(always)]
     pub fn get(self, vm: &mut Vm, key: Value, want: Type) -> Result<Value> {

@@ -48,6 +48,20 @@ fn prepend(vm: &mut Vm, part: Part, next: Option<(Pmc, Gc<Link>)>) -> Option<(Pm
     Some((vm.new_boxed(Kind::Key, link), link))
 }
 
+/// A key that changes may name something else.
+fn edit(vm: &mut Vm, link: Gc<Link>) -> &mut Link {
+    vm.recent.forget();
+    &mut vm[link]
+}
+
+impl Pmc {
+    /// The identity of a Key's parts, which stays with them if the PMC becomes something else.
+    #[inline(always)]
+    pub(crate) fn key_address(self) -> Option<usize> {
+        self.data::<Link>().map(|link| link.cell().address())
+    }
+}
+
 impl Vm {
     /// A Key with these parts, of which there is at least one.
     pub(crate) fn new_key(&mut self, parts: &[Value]) -> Pmc {
@@ -126,7 +140,7 @@ impl PmcType for KeyType {
             return unsupported(vm, this, Access::SetNative(value.ty()));
         }
         let link = body_of::<Link>(vm, this)?;
-        vm[link].part = Part::Value(value);
+        edit(vm, link).part = Part::Value(value);
         Ok(())
     }
 
@@ -153,7 +167,7 @@ impl PmcType for KeyType {
         if chain(vm, link).last() == Some(last) {
             raise!(vm, ErrorKind::InvalidOperation, "cannot push a Key onto itself");
         }
-        vm[last].next = Some((key, link));
+        edit(vm, last).next = Some((key, link));
         Ok(())
     }
 
@@ -178,7 +192,7 @@ impl PmcType for KeyType {
 fn set_register(vm: &mut Vm, this: Pmc, number: i64, flag: i64) -> Result<()> {
     vm.check_writable(this, "set_register")?;
     let link = body_of::<Link>(vm, this)?;
-    vm[link].part = match flag {
+    edit(vm, link).part = match flag {
         1 => Part::Register('I', number),
         4 => Part::Register('S', number),
         8 => Part::Register('P', number),

@@ -45,6 +45,7 @@ pub(crate) struct OrderedTable<K, V> {
 }
 
 impl<K, V> Default for OrderedTable<K, V> {
+    #[inline(always)]
     fn default() -> Self {
         let (entries, buckets) = Default::default();
         OrderedTable { entries, buckets, len: 0, last_freed: END, lowest_used: 0 }
@@ -68,7 +69,12 @@ impl<K: Copy, V: Copy> OrderedTable<K, V> {
     #[inline(always)]
     pub fn find(&self, code: u32, mut matches: impl FnMut(K) -> bool) -> Option<Place> {
         if self.buckets.is_empty() {
-            return self.entries.iter().position(|entry| entry.code == code && matches(entry.key));
+            for (place, entry) in self.entries.iter().enumerate() {
+                if entry.code == code && matches(entry.key) {
+                    return Some(place);
+                }
+            }
+            return None;
         }
         let mut place = self.buckets[self.bucket(code)] as usize;
         loop {
@@ -131,10 +137,7 @@ impl<K: Copy, V: Copy> OrderedTable<K, V> {
     ) -> Result<Place> {
         let this = table(vm);
         if this.last_freed == END && this.entries.is_full() {
-            let mut taken = std::mem::take(this);
-            let grown = taken.grow(vm);
-            *table(vm) = taken;
-            grown?;
+            Self::grow(vm, &table)?;
         }
         Ok(table(vm).occupy(Entry { code, next: END, key, value }))
     }
@@ -164,31 +167,34 @@ impl<K: Copy, V: Copy> OrderedTable<K, V> {
 
     /// Only for a table with no free place. It is unchanged if this fails.
     #[inline(never)]
-    fn grow(&mut self, vm: &mut Vm) -> Result<()> {
-        let capacity = match self.entries.len() {
+    fn grow(vm: &mut Vm, table: impl Fn(&mut Vm) -> &mut Self) -> Result<()> {
+        let capacity = match table(vm).entries.len() {
             0 => FIRST_CAPACITY,
             len if len < LARGEST_SCANNED => LARGEST_SCANNED,
             len => len * 2,
         };
-        self.move_entries(vm, capacity)
-    }
-
-    fn move_entries(&mut self, vm: &mut Vm, capacity: usize) -> Result<()> {
-        let entries = Slab::new(vm, &self.entries, capacity)?;
-        if capacity > LARGEST_SCANNED {
-            self.buckets = Slab::filled(vm, END, (capacity * 2).next_power_of_two())?;
-        }
-        self.entries = entries;
-        if !self.buckets.is_empty() {
-            (0..self.entries.len()).for_each(|place| self.link(place));
+        let Self { mut entries, buckets, .. } = Self::with_capacity(vm, capacity)?;
+        let this = table(vm);
+        this.entries.iter().for_each(|&entry| entries.push(entry));
+        (this.entries, this.buckets) = (entries, buckets);
+        if !this.buckets.is_empty() {
+            (0..this.entries.len()).for_each(|place| this.link(place));
         }
         Ok(())
     }
 
+    #[inline(always)]
+    pub fn with_capacity(vm: &mut Vm, capacity: usize) -> Result<Self> {
+        let mut table = Self { entries: Slab::new(vm, &[], capacity)?, ..Self::default() };
+        if capacity > LARGEST_SCANNED {
+            table.buckets = Slab::filled(vm, END, (capacity * 2).next_power_of_two())?;
+        }
+        Ok(table)
+    }
+
     /// A table with the same keys in the same order, and no free places. `table` is as for `add`.
     pub fn copy(vm: &mut Vm, table: impl Fn(&Vm) -> &Self) -> Result<Self> {
-        let mut copy = Self::default();
-        copy.move_entries(vm, table(vm).len())?;
+        let mut copy = Self::with_capacity(vm, table(vm).len())?;
         for entry in table(vm).entries.iter().filter(|entry| entry.code != 0) {
             copy.occupy(*entry);
         }

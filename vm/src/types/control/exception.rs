@@ -219,7 +219,7 @@ impl PmcType for ExceptionType {
         let data = body_of::<Exception>(vm, this)?;
         match value {
             Value::Int(id) => vm[data].id = id,
-            Value::Num(birthtime) => vm[data].birthtime = birthtime,
+            Value::Num(birthtime) => vm[data].birthtime = birthtime.get(),
             Value::Str(message) => vm[data].message = message,
             Value::Pmc(_) => return unsupported(vm, this, Access::SetNative(Type::Pmc)),
         }

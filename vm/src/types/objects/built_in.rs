@@ -14,8 +14,8 @@ pub(crate) fn isa(vm: &mut Vm, this: Pmc, class: Value) -> Result<bool> {
         return Err(not_implemented(vm, this, "isa"));
     }
     let wanted = match class {
-        Value::Str(name) => kind_named(&[name]),
-        Value::Pmc(key) if key.kind() == Kind::Key => kind_named(&vm.path_names(class)?),
+        Value::Str(_) => vm.kind_called(class)?,
+        Value::Pmc(key) if key.kind() == Kind::Key => vm.kind_called(class)?,
         _ => vm
             .find_class(class)?
             .and_then(|class| vm[class].built_in.or_else(|| kind_named(&[vm[class].full_name]))),

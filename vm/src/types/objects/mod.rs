@@ -60,6 +60,7 @@ impl_trace!(Registry { root, class_names, proxies } ignoring {
 });
 
 impl Vm {
+    #[inline]
     fn registry(&mut self) -> Gc<Registry> {
         self.state()
     }

@@ -6,6 +6,7 @@
 use super::Class;
 use super::collections::plain_text;
 use super::namespace::Namespace;
+use crate::heap::Shape;
 use crate::prelude::*;
 
 /// Parrot's types for threads, events, sockets, C libraries and its own internals.
@@ -39,7 +40,57 @@ pub(super) fn kind_named(names: &[Str]) -> Option<Kind> {
     Kind::from_name(plain_text(name)?)
 }
 
+/// What stands for a string or key among recent answers; 0, which has none, for anything else.
+#[inline(always)]
+fn identity(name: Value) -> usize {
+    match name {
+        Value::Str(text) => text.address(),
+        Value::Pmc(pmc) if pmc.guard_shape() == Shape::STRING => pmc.str().map_or(0, Str::address),
+        Value::Pmc(pmc) => pmc.key_address().unwrap_or(0),
+        Value::Int(_) | Value::Num(_) => 0,
+    }
+}
+
 impl Vm {
+    /// Whether a name has an identity, and no part whose text could change.
+    fn is_fixed_name(&self, name: Value) -> bool {
+        let parts = if let Value::Pmc(key) = name { self.key_values(key) } else { None };
+        identity(name) != 0 && parts.into_iter().flatten().all(|part| part.ty() != Type::Pmc)
+    }
+
+    /// What `find` gives for a name that starts from `base`, or gave recently.
+    #[inline(always)]
+    fn recent_class(
+        &mut self,
+        base: Pmc,
+        name: Value,
+        find: impl FnOnce(&mut Vm) -> Result<Option<Gc<Class>>>,
+    ) -> Result<Option<Gc<Class>>> {
+        let question = (base.address(), identity(name));
+        if let Some(class) = self.recent.classes.get(question) {
+            return Ok(Some(class));
+        }
+        let found = find(self)?;
+        if let Some(class) = found.filter(|_| self.options.optimize && self.is_fixed_name(name)) {
+            self.recent.classes.note(question, class);
+        }
+        Ok(found)
+    }
+
+    /// The built-in type that a string or key names.
+    #[inline]
+    pub(super) fn kind_called(&mut self, name: Value) -> Result<Option<Kind>> {
+        let question = (0, identity(name));
+        if let Some(kind) = self.recent.kinds.get(question) {
+            return Ok(kind);
+        }
+        let kind = kind_named(&self.path_names(name)?);
+        if self.is_fixed_name(name) {
+            self.recent.kinds.note(question, kind);
+        }
+        Ok(kind)
+    }
+
     /// Whether this is a string, a key or an array.
     pub(super) fn is_path(&mut self, pmc: Pmc) -> Result<bool> {
         let kind = self.built_in_instance(pmc).kind();
@@ -69,7 +120,13 @@ impl Vm {
         self.find_class_in(hll, name)
     }
 
+    #[inline]
     pub(crate) fn find_class_in(&mut self, hll: Pmc, name: Value) -> Result<Option<Gc<Class>>> {
+        self.recent_class(hll, name, |vm| vm.look_up_class(hll, name))
+    }
+
+    #[inline(never)]
+    fn look_up_class(&mut self, hll: Pmc, name: Value) -> Result<Option<Gc<Class>>> {
         if let Value::Pmc(pmc) = name {
             if let Some(class) = self.as_class(pmc) {
                 return Ok(Some(class));
@@ -114,8 +171,10 @@ impl Vm {
     /// Like `resolve_class`, for a path that starts with the name of an HLL.
     pub(crate) fn resolve_root_class(&mut self, path: Pmc) -> Result<ClassRef> {
         let root = self.root_namespace();
-        let namespace = self.namespace_at(root, path)?;
-        let found = self.as_namespace(namespace).and_then(|body| self[body].class);
+        let found = self.recent_class(root, path.into(), |vm| {
+            let namespace = vm.namespace_at(root, path)?;
+            Ok(vm.as_namespace(namespace).and_then(|body| vm[body].class))
+        })?;
         self.require_class(found, path.into())
     }
 

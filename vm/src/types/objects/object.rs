@@ -35,11 +35,11 @@ outcomes! {
     Option<Value> => |_, value| Ok(Some(value));
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn run<T: Outcome>(vm: &mut Vm, sub: Pmc, this: Pmc, rest: &[Value]) -> Result<T> {
-    let arguments: ArrayVec<Value, 4> =
-        [this.into()].into_iter().chain(rest.iter().copied()).collect();
-    let result = vm.call(sub, &arguments)?;
+    let mut arguments = [Value::Pmc(this); 4];
+    arguments[1..=rest.len()].copy_from_slice(rest);
+    let result = vm.call(sub, &arguments[..=rest.len()])?;
     T::from_result(vm, result)
 }
 
@@ -50,7 +50,7 @@ pub(super) enum Target {
     Nobody,
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn target(vm: &mut Vm, this: Pmc, slot: impl Into<Slot>) -> Target {
     match vm.handler(this, slot) {
         Handler::Override(sub) => Target::Override(sub),

@@ -59,7 +59,7 @@ fn as_scalar(vm: &mut Vm, operand: Pmc) -> Result<Pmc> {
     if operand.kind() != Kind::Object {
         return Ok(operand);
     }
-    Ok(Value::Num(vm.get_number(operand)?).to_core_pmc(vm))
+    Ok(Value::from(vm.get_number(operand)?).to_core_pmc(vm))
 }
 
 /// Whether a multi with this name can supply an operator to objects.

@@ -65,7 +65,7 @@ impl From<Access> for Slot {
 
 impl Slot {
     /// A small number that no other slot has.
-    #[inline]
+    #[inline(always)]
     fn index(self) -> usize {
         let access = match self {
             Slot::Single(entry) => return entry as usize,
@@ -119,14 +119,13 @@ impl Trace for Handler {
 }
 
 impl Vm {
-    #[inline]
+    #[inline(always)]
     pub(super) fn handler(&mut self, object: Pmc, slot: impl Into<Slot>) -> Handler {
-        object
-            .object_class()
-            .map_or(Handler::Nobody, |class| self.class_handler(class, slot.into()))
+        let Some(class) = object.object_class() else { return Handler::Nobody };
+        self.class_handler(class, slot.into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn class_handler(&mut self, class: Gc<Class>, slot: Slot) -> Handler {
         let known = self.lookups(class).and_then(|lookups| *lookups.handlers.get(slot.index())?);
         known.unwrap_or_else(|| self.resolve_handler(class, slot))

@@ -171,7 +171,7 @@ fn convert(vm: &mut Vm, value: Value) -> Result<Digits> {
     match (value, Whole::of(vm, value)?) {
         (_, Some(whole)) => Ok(whole.view(vm).into_owned()),
         (Value::Str(text), _) => parse(vm, text, 10),
-        (Value::Num(num), _) => Digits::from_f64(num)
+        (Value::Num(num), _) => Digits::from_f64(num.get())
             .ok_or_else(|| vm.error(ErrorKind::InvalidOperation, "BigInt: cannot hold Inf or NaN")),
         _ => value.to_int(vm).map(Digits::from),
     }

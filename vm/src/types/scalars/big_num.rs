@@ -48,7 +48,7 @@ fn whole_part(vm: &mut Vm, this: Pmc) -> Result<BigInt> {
 fn convert(vm: &mut Vm, value: Value) -> Result<BigDecimal> {
     match value {
         Value::Int(int) => Ok(int.into()),
-        Value::Num(num) => format!("{num:e}")
+        Value::Num(num) => format!("{:e}", num.get())
             .parse()
             .map_err(|_| vm.error(ErrorKind::InvalidOperation, "BigNum: cannot hold Inf or NaN")),
         Value::Str(text) => Ok(text.to_string().trim().parse().unwrap_or_default()),

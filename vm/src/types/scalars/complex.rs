@@ -193,7 +193,7 @@ impl PmcType for Complex {
     fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
         let Complex64 { re, im } = value_of(vm, this)?;
         if let Some(part) = [re, im].into_iter().find(|part| !part.is_finite()) {
-            return Value::Num(part).to_str(vm);
+            return Value::from(part).to_str(vm);
         }
         let (real, imaginary) =
             (format_rounded(re, PRINTED_DIGITS), format_rounded(im, PRINTED_DIGITS));
@@ -211,7 +211,7 @@ impl PmcType for Complex {
 
     fn get_keyed(&self, vm: &mut Vm, this: Pmc, key: Value, _: Type) -> Result<Value> {
         let (imaginary, value) = (names_imaginary_part(vm, key)?, value_of(vm, this)?);
-        Ok(Value::Num(if imaginary { value.im } else { value.re }))
+        Ok(Value::from(if imaginary { value.im } else { value.re }))
     }
 
     fn set_keyed(&self, vm: &mut Vm, this: Pmc, key: Value, value: Value) -> Result<()> {

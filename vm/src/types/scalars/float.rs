@@ -52,7 +52,7 @@ impl PmcType for Float {
     }
 
     fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
-        Value::Num(body(vm, this.num())?).to_str(vm)
+        Value::from(body(vm, this.num())?).to_str(vm)
     }
 
     fn get_repr(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {

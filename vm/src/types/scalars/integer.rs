@@ -52,11 +52,11 @@ fn calculate(vm: &mut Vm, op: Arithmetic, a: i64, operand: Value, in_place: bool
     match (op, operand) {
         (_, Value::Pmc(other)) => with_pmc(vm, op, a, other, in_place),
         (Add | Subtract | Multiply | FloorDivide, Value::Int(b)) => exact(vm, op, a, b),
-        (Modulus, Value::Num(b)) if !b.is_finite() => Ok(operand),
-        (FloorDivide, Value::Num(b)) if b.is_nan() => Ok(operand),
+        (Modulus, Value::Num(b)) if !b.get().is_finite() => Ok(operand),
+        (FloorDivide, Value::Num(b)) if b.get().is_nan() => Ok(operand),
         (Modulus, _) => operand.to_int(vm).and_then(|b| exact(vm, op, a, b)),
         (FloorDivide, _) => Ok(truncate(inexact(vm, op, a, operand)?).into()),
-        _ => inexact(vm, op, a, operand).map(Value::Num),
+        _ => inexact(vm, op, a, operand).map(Value::from),
     }
 }
 

@@ -132,7 +132,7 @@ pub(super) fn base_kind(vm: &Vm, pmc: Pmc) -> Kind {
 pub(super) fn become_value(vm: &mut Vm, this: Pmc, value: Value) {
     match value {
         Value::Int(int) => this.become_int(Kind::Integer, int),
-        Value::Num(num) => this.become_num(Kind::Float, num),
+        Value::Num(num) => this.become_num(Kind::Float, num.get()),
         Value::Str(text) => this.become_str(vm, Kind::String, text),
         Value::Pmc(fresh) => this.become_pmc(vm, fresh),
     }
@@ -197,13 +197,14 @@ fn calculate(vm: &mut Vm, this: Pmc, op: Arithmetic, operand: Value) -> Result<V
         return Ok(result.into());
     }
     let b = operand.to_num(vm)?;
-    float_arithmetic(vm, op, a, b).map(Value::Num)
+    float_arithmetic(vm, op, a, b).map(Value::from)
 }
 
 pub(crate) fn arithmetic(vm: &mut Vm, this: Pmc, op: Arithmetic, operand: Value) -> Result<Pmc> {
     match calculate(vm, this, op, operand)? {
         Value::Pmc(complex) => Ok(complex),
         Value::Num(quotient) if op == Arithmetic::FloorDivide && operand.ty() == Type::Pmc => {
+            let quotient = quotient.get();
             let whole = truncate(quotient);
             vm.new_like(this, if whole as f64 == quotient { whole.into() } else { quotient.into() })
         }
