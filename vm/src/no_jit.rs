@@ -25,6 +25,8 @@ impl Vm {
 
     pub(crate) fn leave_native_code_at(&mut self, _: *mut u64) {}
 
+    pub(crate) fn note_lowered(&mut self, _: usize) {}
+
     pub(crate) fn discard_native_code(&mut self) {}
 
     pub(crate) unsafe fn observe(&mut self) {}

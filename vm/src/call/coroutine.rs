@@ -1,6 +1,6 @@
 //! Coroutines. A yield copies the frame to a home, and the next call copies it back.
 
-use super::{Home, Place};
+use super::{Frame, Home, Place};
 use crate::code::{Instruction, Sub};
 use crate::prelude::*;
 use crate::types::control::CallContext;
@@ -38,6 +38,38 @@ impl Vm {
             raise!(self, ErrorKind::InvalidOperation, "Cannot resume dead coroutine");
         }
         Ok(state.suspended.filter(|&home| self[home].window().is_none()))
+    }
+
+    /// The home of a coroutine that has yielded, if nothing else can refer to it.
+    #[inline(always)]
+    fn private_home(&self, sub: Sub) -> Option<Gc<Home>> {
+        let state = &self[sub.existing_extras()?].coroutine;
+        state.suspended.filter(|&home| !state.is_shared && self[home].routine == sub.routine())
+    }
+
+    /// Resumes a coroutine if that takes nothing but copying its registers. Gives its next instruction.
+    #[inline(always)]
+    pub(crate) fn resume_plainly(
+        &mut self,
+        callee: Pmc,
+        place: Place,
+    ) -> Option<*const Instruction> {
+        let sub = callee.as_sub()?;
+        let home = self
+            .private_home(sub)
+            .filter(|_| self.stack.fuel > 0 && !self[sub.routine()].keeps_arguments())?;
+        // SAFETY: with fuel left, the stack has room for any frame.
+        let pc = unsafe { self[home].copy_plain_frame_to(place.window)? };
+        self.push_frame(place, sub, pc).ok().map(|()| pc)
+    }
+
+    /// Saves the frame of a yielding coroutine, if that takes nothing but copying its registers.
+    #[inline(always)]
+    pub(crate) fn suspend_plainly(&mut self, frame: Frame) -> Option<()> {
+        let home = self.private_home(frame.sub()?).filter(|_| !self.has_handlers(frame.window))?;
+        // SAFETY: the home has been saved to before, from a frame of this routine.
+        unsafe { self[home].copy_plain_frame_from(frame) };
+        Some(())
     }
 
     /// Whether this is a coroutine that has yielded, and not returned since.

@@ -101,6 +101,38 @@ impl Home {
         Home { routine: self.routine, pc: self.pc, slots, handlers, ..Home::new(sub) }
     }
 
+    /// Copies its registers out and gives its instruction, unless it has handlers too.
+    ///
+    /// # Safety
+    /// `window` has room for them.
+    #[inline(always)]
+    pub(super) unsafe fn copy_plain_frame_to(
+        &self,
+        window: *mut u64,
+    ) -> Option<*const Instruction> {
+        self.handlers.is_empty().then(|| {
+            // Volatile, so that a few slots are not worth a call of `memcpy`.
+            // SAFETY: the caller's promise.
+            self.slots
+                .iter()
+                .enumerate()
+                .for_each(|(index, &bits)| unsafe { window.add(index).write_volatile(bits) });
+            self.pc
+        })
+    }
+
+    /// # Safety
+    /// `frame` has as many registers as were saved here before.
+    #[inline(always)]
+    pub(super) unsafe fn copy_plain_frame_from(&mut self, frame: Frame) {
+        self.pc = frame.pc;
+        // SAFETY: the caller's promise.
+        self.slots
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, bits)| *bits = unsafe { frame.window.add(index).read_volatile() });
+    }
+
     /// Its window, while it is on the stack.
     pub fn window(&self) -> Option<*mut u64> {
         (!self.window.is_null()).then_some(self.window)

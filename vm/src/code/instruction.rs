@@ -184,6 +184,8 @@ pub(crate) enum Code {
     Warm,
     /// Enters the native code that `b` and `c` point to. `types` is as for `Warm`.
     Native,
+    /// What a `Warm` at a routine's entry becomes when the entry moves past it. It is like `Binding`.
+    Skip,
 
     /// The first word of a routine, where a frame is while its parameters are bound. `b` and `c` are
     /// the routine's own Sub.

@@ -117,6 +117,15 @@ impl Lowered {
         Some(self.starts.partition_point(|&start| start <= index))
     }
 
+    /// Makes the branches to a loop skip the `Warm` instruction before it.
+    pub(super) fn bypass_loop_trigger(&self, trigger: *mut Instruction) {
+        let branches = self.body.nodes.iter().enumerate().filter(|(_, node)| node.target.is_some());
+        for branch in branches.map(|(node, _)| self.start_of(node).cast_mut()) {
+            // SAFETY: a node with a target is one instruction, whose `c` is the distance.
+            unsafe { (*branch).c += i32::from(branch.offset((*branch).c as isize) == trigger) };
+        }
+    }
+
     pub fn has_cache(&self, pc: *const Instruction) -> bool {
         self.caches.binary_search_by_key(&self.index_of(pc), |&(index, _)| index).is_ok()
     }

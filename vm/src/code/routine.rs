@@ -134,7 +134,7 @@ impl Routine {
     /// `registers` are that frame's.
     #[inline]
     pub unsafe fn scope_in(&self, registers: *const u64, pc: *const Instruction) -> Option<Scope> {
-        let slot = self.scope_slot.filter(|_| pc != self.binding_pc())?;
+        let slot = self.scope_slot.filter(|_| pc > self.binding_pc())?;
         // SAFETY: nothing can look at a frame between its binding and the writing of its scope.
         unsafe { registers.add(slot as usize).cast::<Option<Scope>>().read() }
     }
@@ -159,6 +159,7 @@ impl Vm {
             return Ok(());
         }
         body.assign_slots(self.options.optimize);
+        self.note_lowered(body.nodes.len());
         self.note_frame_size(body.frame_size as usize);
         let lowered = Box::new(self.emit(body, self[routine].own_sub));
         self.heap.note_allocation(lowered.outside_bytes());
@@ -228,6 +229,29 @@ impl Vm {
             ..Instruction::with_wide(code, bound.a, self[callee].entry as u64)
         };
         self[callee].closed_callers.iter_mut().for_each(|callers| callers.push((caller, site)));
+    }
+
+    /// Takes a `Warm` instruction off the paths that run it often.
+    pub(crate) fn bypass_trigger(&mut self, routine: Gc<Routine>, trigger: *mut Instruction) {
+        let own_sub = self[routine].own_sub.address() as u64;
+        if trigger.cast_const() != self[routine].entry {
+            return self[routine].lowered().bypass_loop_trigger(trigger);
+        }
+        // Calls that are not closed yet will look for the Sub just before the new entry.
+        let entry = trigger.wrapping_add(1);
+        self[routine].entry = entry;
+        // SAFETY: these are instructions of live routines, to which no reference is held.
+        unsafe {
+            trigger.write(Instruction::with_wide(Code::Skip, 0, own_sub));
+            for &(caller, site) in self[routine].closed_callers.iter().flatten() {
+                let lowered = self[caller].lowered();
+                let closed = &mut *lowered.at(lowered.sites[site].0);
+                *closed = Instruction {
+                    types: closed.types,
+                    ..Instruction::with_wide(closed.code, closed.a, entry as u64)
+                };
+            }
+        }
     }
 
     /// Call this before a Sub changes what it runs. It undoes what assumed that it never would.

@@ -12,6 +12,9 @@ use std::ptr::NonNull;
 const BLOCK_SIZE: usize = 16 * 1024;
 const FIRST_CHUNK_SIZE: usize = 32 * BLOCK_SIZE;
 const LARGEST_CHUNK_SIZE: usize = 32 << 20;
+/// Large cells in this range are reused; the system allocator does as well with smaller ones.
+const SPARE_SIZES: std::ops::Range<usize> = 32 << 10..2 << 20;
+const MOST_SPARES: usize = 8;
 const FIRST_CELL: usize = size_of::<BlockHeader>().next_multiple_of(64);
 
 const CELL_SIZES: [u16; 20] = [
@@ -163,6 +166,8 @@ pub(super) struct Space {
     /// The bytes of all regions so far, by size class.
     handed_out: [usize; CELL_SIZES.len()],
     large_handed_out: usize,
+    /// Large cells that the last collection freed, kept so that their pages need not be mapped again.
+    spare_large: Vec<(Cell, usize)>,
 }
 
 impl Space {
@@ -204,14 +209,26 @@ impl Space {
 
     /// A cell of its own, with its size in the word before it. Its header is not yet written.
     pub fn allocate_large(&mut self, bytes: usize, zeroed: bool) -> Option<Cell> {
-        let bytes = bytes.checked_next_multiple_of(GRANULE).filter(|&b| b < 1 << 46)?;
-        let layout = large_layout(bytes);
+        let wanted = bytes.checked_next_multiple_of(GRANULE).filter(|&b| b < 1 << 46)?;
+        // Rounding up lets a slightly larger request reuse the cell.
+        let bytes = if SPARE_SIZES.contains(&wanted) {
+            wanted.next_multiple_of(1 << (wanted.ilog2() - 3))
+        } else {
+            wanted
+        };
+        let spare = self.spare_large.iter().rposition(|&(_, size)| size == bytes);
         // SAFETY: the layout is not empty, and the prefix and the cell lie inside it.
         let cell = unsafe {
-            let start = if zeroed { alloc::alloc_zeroed(layout) } else { alloc::alloc(layout) };
-            let cell = Cell(NonNull::new(start)?.add(GRANULE).cast());
-            cell.word::<usize>(0).sub(1).write(bytes);
-            cell
+            if let Some((cell, _)) = spare.map(|index| self.spare_large.swap_remove(index)) {
+                cell.word::<u8>(0).write_bytes(0, if zeroed { bytes } else { 0 });
+                cell
+            } else {
+                let layout = large_layout(bytes);
+                let start = if zeroed { alloc::alloc_zeroed(layout) } else { alloc::alloc(layout) };
+                let cell = Cell(NonNull::new(start)?.add(GRANULE).cast());
+                cell.word::<usize>(0).sub(1).write(bytes);
+                cell
+            }
         };
         self.large.get_or_insert_with(HashMap::new).insert(cell, bytes);
         self.young_large.push(cell);
@@ -317,19 +334,24 @@ impl Space {
                 self.partial[size_class(header.cell_size as usize).0].push(block);
             }
         }
+        let mut unused = std::mem::take(&mut self.spare_large);
         for cell in self.young_large.drain(..).filter(|&cell| !survived(cell)) {
             if let Some(bytes) = self.large.as_mut().and_then(|large| large.remove(&cell)) {
                 self.large_bytes -= bytes;
-                // SAFETY: the cell is unreachable and has just left the table.
-                unsafe { free_large(cell, bytes) };
+                let is_kept = SPARE_SIZES.contains(&bytes) && self.spare_large.len() < MOST_SPARES;
+                if is_kept { &mut self.spare_large } else { &mut unused }.push((cell, bytes));
             }
         }
+        // SAFETY: these cells are unreachable, and in no table.
+        unused.into_iter().for_each(|(cell, bytes)| unsafe { free_large(cell, bytes) });
     }
 }
 
 impl Drop for Space {
     fn drop(&mut self) {
-        for (cell, bytes) in self.large.take().into_iter().flatten() {
+        for (cell, bytes) in
+            self.large.take().into_iter().flatten().chain(self.spare_large.drain(..))
+        {
             // SAFETY: the whole heap is going away.
             unsafe { free_large(cell, bytes) };
         }

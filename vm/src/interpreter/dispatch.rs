@@ -426,7 +426,14 @@ impl Vm {
                         {
                             enter_sub!(sub);
                         }
-                        transfer!(vm.call_any(site!(), pc.add(1)))
+                        let place = Place {
+                            window: window.offset((*pc.add(1)).a as isize),
+                            return_to: pc.add(1),
+                        };
+                        let Some(next) = vm.resume_plainly(input!(Pmc, a), place) else {
+                            transfer!(vm.call_any(site!(), pc.add(1)))
+                        };
+                        (window, pc) = (place.window, next);
                     }
                     Code::CallMethod => {
                         let invocant = window.offset((*pc.add(1)).a as isize).cast::<Pmc>().read();
@@ -499,7 +506,19 @@ impl Vm {
                         }
                         leave!(results, 0);
                     }
-                    Code::Yield => transfer!(vm.yield_values()),
+                    Code::Yield => {
+                        let results = return_address!();
+                        let is_exact =
+                            results.b == (*pc).b && (*pc).signature().single_type().is_some();
+                        if !is_exact
+                            || vm.suspend_plainly(Frame { window, pc: pc.add(1) }).is_none()
+                        {
+                            transfer!(vm.yield_values());
+                        }
+                        let value = slot!(u64, a);
+                        leave!(results, 1);
+                        *window.offset(results.c as isize) = value;
+                    }
                     Code::Receive | Code::Stash => {
                         save!();
                         if (*pc).code == Code::Receive {
@@ -557,6 +576,7 @@ impl Vm {
                         }
                         next!()
                     }
+                    Code::Skip => next!(),
                     Code::Native => transfer!(vm.enter_native_code()),
 
                     Code::Door => {

@@ -5,6 +5,7 @@
 //! Whatever native code cannot do, it leaves to the interpreter through an [`exit::Exit`]: each native
 //! frame writes out its interpreter frames and returns.
 
+mod allowance;
 mod backend;
 mod exit;
 mod profile;
@@ -16,8 +17,11 @@ pub(crate) use profile::Profile;
 use crate::code::{Code, Instruction, Routine};
 use crate::heap::Cell;
 use crate::prelude::*;
+use allowance::Allowance;
 use backend::{Compiler, MachineCode};
 use exit::Exit;
+use std::time::{Duration, Instant};
+use translate::Refusal;
 
 /// With more machine code than this, all of it is thrown away, and what is still hot comes back.
 const MOST_CODE_BYTES: usize = 32 << 20;
@@ -26,7 +30,9 @@ const MOST_COMPILATIONS: u8 = 12;
 /// With a lower threshold the program waits for the compiler, so that tests are repeatable.
 const LOWEST_BACKGROUND_THRESHOLD: u32 = 100;
 /// How many turns pass between looks at whether the compiler has finished.
-const POLL_INTERVAL: i32 = 200;
+const POLL_INTERVAL: i32 = 1000;
+/// Translation is not tried with less time than this.
+const SHORTEST_ATTEMPT: Duration = Duration::from_micros(800);
 /// Native code leaves this much machine stack for the Rust functions that it calls.
 const STACK_MARGIN: usize = 192 << 10;
 /// No function has more frames inlined than this, so one check of the fuel covers them all.
@@ -66,6 +72,9 @@ pub(crate) struct Jit {
     regions: Vec<Box<Region>>,
     regions_made: u64,
     compiler: Option<Compiler>,
+    /// Whether the compiler has a region to work on. It is given one at a time, as each may cool others.
+    is_busy: bool,
+    allowance: Allowance,
     /// The address of the VM that the code was compiled for.
     vm_address: usize,
     /// A native frame whose window is at or below this address must exit when control reaches it.
@@ -139,84 +148,114 @@ impl Vm {
     #[cold]
     pub(crate) unsafe fn warm_up(&mut self, trigger: *mut Instruction) -> bool {
         let Some(routine) = self.stack.top.routine() else { return false };
-        let is_eager = self.options.jit_threshold == Some(0);
         let node = self[routine].lowered().loop_of_trigger(trigger);
         if node.is_none() {
             self.stack.top.pc = self[routine].binding_pc();
         }
         // SAFETY: the caller's promise.
         unsafe {
-            let wait = move |count: i32| trigger.write(Instruction { a: count, ..trigger.read() });
-            if self.jit.regions.iter().any(|region| region.trigger == trigger && !region.is_retired)
-            {
-                wait(POLL_INTERVAL);
-            } else if !is_eager && self[routine].lowered_mut().observe_again() {
-                wait((self.options.jit_threshold.unwrap_or(0) / 4).min(i32::MAX as u32) as i32);
-            } else if (*trigger).types < MOST_COMPILATIONS
-                && self.start_region(routine, node, trigger)
-            {
-                (*trigger).types += 1;
-                wait(POLL_INTERVAL);
-            } else {
-                wait(i32::MAX);
+            let wait = self.try_to_compile(routine, node, trigger);
+            (*trigger).a = wait.unwrap_or(i32::MAX);
+            if wait.is_none() {
+                self.bypass_trigger(routine, trigger);
             }
-            self.install_finished_regions();
+            self.install_finished_region();
             (*trigger).code == Code::Native
         }
     }
 
-    fn start_region(
+    /// Starts a region if the time has come. Gives the turns until it should be asked again, if ever.
+    ///
+    /// # Safety
+    /// As for `warm_up`.
+    unsafe fn try_to_compile(
         &mut self,
         routine: Gc<Routine>,
         node: Option<usize>,
         trigger: *mut Instruction,
-    ) -> bool {
-        let code_bytes: usize =
-            self.jit.regions.iter().flat_map(|region| &region.code).map(MachineCode::size).sum();
-        if code_bytes > MOST_CODE_BYTES || self.jit.vm_address != std::ptr::from_ref(self) as usize
+    ) -> Option<i32> {
+        let threshold = self.options.jit_threshold?.min(1 << 24);
+        let in_background = threshold >= LOWEST_BACKGROUND_THRESHOLD;
+        let available =
+            if in_background { self.jit.allowance.available() } else { Duration::from_secs(3600) };
+        if threshold > 0 && self[routine].lowered_mut().observe_again() {
+            // A loop goes before the subs that it calls, since it may inline them.
+            return Some(if node.is_some() { threshold / 4 } else { threshold * 2 } as i32);
+        }
+        if self.jit.is_busy
+            || available < self[routine].lowered().profile.time_needed.max(SHORTEST_ATTEMPT)
+        {
+            return Some(POLL_INTERVAL);
+        }
+        // SAFETY: the caller's promise.
+        let compilations = unsafe { &mut (*trigger).types };
+        if *compilations >= MOST_COMPILATIONS {
+            return None;
+        }
+        let code = self.jit.regions.iter().flat_map(|region| &region.code);
+        let address = std::ptr::from_ref(self) as usize;
+        if code.map(MachineCode::size).sum::<usize>() > MOST_CODE_BYTES
+            || self.jit.vm_address != address
         {
             self.discard_native_code();
-            self.jit.vm_address = std::ptr::from_ref(self) as usize;
+            self.jit.vm_address = address;
         }
-        let Some((functions, tables)) =
-            translate::region(self, routine, node, self.jit.regions_made + 1)
-        else {
-            return false;
-        };
-        self.jit.regions_made += 1;
-        let serial = self.jit.regions_made;
-        let region =
-            Region { serial, routine, trigger, tables, code: None, active: 0, is_retired: false };
-        self.jit.regions.push(Box::new(region));
-        let in_background = self.options.jit_threshold >= Some(LOWEST_BACKGROUND_THRESHOLD);
-        self.jit
-            .compiler
-            .get_or_insert_with(|| Compiler::new(in_background))
-            .start(serial, functions);
-        true
+
+        let (serial, started) = (self.jit.regions_made + 1, Instant::now());
+        let translated = translate::region(self, routine, node, serial, started + available);
+        self.jit.allowance.spend(started.elapsed());
+        match translated {
+            Ok((functions, tables)) => {
+                (self.jit.regions_made, self.jit.is_busy) = (serial, true);
+                *compilations += 1;
+                let region = Region {
+                    serial,
+                    routine,
+                    trigger,
+                    tables,
+                    code: None,
+                    active: 0,
+                    is_retired: false,
+                };
+                self.jit.regions.push(Box::new(region));
+                self.jit
+                    .compiler
+                    .get_or_insert_with(|| Compiler::new(in_background))
+                    .start(serial, functions);
+            }
+            Err(Refusal::OutOfTime) => {
+                self[routine].lowered_mut().profile.time_needed = available * 3
+            }
+            Err(Refusal::NoGain) => return None,
+        }
+        Some(POLL_INTERVAL)
     }
 
-    fn install_finished_regions(&mut self) {
-        while let Some((serial, code)) = self.jit.compiler.as_mut().and_then(Compiler::finished) {
-            let Some(region) = self.jit.regions.iter_mut().find(|region| region.serial == serial)
-            else {
-                continue;
-            };
-            // SAFETY: the region keeps its routine alive, and no reference to the trigger is held.
-            let trigger = unsafe { &mut *region.trigger };
-            region.code = code;
-            if region.code.is_none() {
-                trigger.a = i32::MAX;
-            } else if !region.is_retired {
-                let entry = Instruction::with_wide(
-                    Code::Native,
-                    0,
-                    std::ptr::from_mut(&mut **region) as u64,
-                );
-                *trigger = Instruction { types: trigger.types, ..entry };
-                self.counters.jit_subs += 1;
-            }
+    fn install_finished_region(&mut self) {
+        let Some((serial, code)) = self.jit.compiler.as_mut().and_then(Compiler::finished) else {
+            return;
+        };
+        self.jit.is_busy = false;
+        let Some(region) = self.jit.regions.iter_mut().find(|region| region.serial == serial)
+        else {
+            return;
+        };
+        // SAFETY: the region keeps its routine alive, and no reference to the trigger is held.
+        let trigger = unsafe { &mut *region.trigger };
+        region.code = code;
+        if region.code.is_none() {
+            trigger.types = MOST_COMPILATIONS;
+        } else if !region.is_retired {
+            let entry =
+                Instruction::with_wide(Code::Native, 0, std::ptr::from_mut(&mut **region) as u64);
+            *trigger = Instruction { types: trigger.types, ..entry };
+            self.counters.jit_subs += 1;
         }
+    }
+
+    /// Tells the JIT how much code has been lowered.
+    pub(crate) fn note_lowered(&mut self, nodes: usize) {
+        self.jit.allowance.nodes = self.jit.allowance.nodes.saturating_add(nodes as u32);
     }
 
     /// Runs the region of the `Native` instruction at `stack.top`, if it can be entered now.

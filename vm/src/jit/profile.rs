@@ -33,6 +33,8 @@ impl Observation {
 pub(crate) struct Profile {
     pub(super) nodes: Vec<Observation>,
     has_observed_twice: bool,
+    /// How much time to have in hand before translating it again.
+    pub(super) time_needed: std::time::Duration,
     /// Whether native code must call this routine through the interpreter.
     pub(super) is_opaque: bool,
 }

@@ -48,7 +48,7 @@ impl Vm {
 
     /// Whether its registers are still to be written.
     pub(super) fn is_binding(&self, frame: Frame) -> bool {
-        frame.routine().is_none_or(|routine| frame.pc == self[routine].binding_pc())
+        frame.routine().is_none_or(|routine| frame.pc <= self[routine].binding_pc())
     }
 
     /// What a frame is doing, in the running form and in the file form.

@@ -543,6 +543,7 @@ impl Translator<'_> {
             self.expose_frames();
             self.write_header_at(position.offset, callee.sub, position.return_to);
         }
+        let nums = self.store_nums();
         let leading = [self.window_at(position.offset), self.fuel_at(self.state.frames.len())];
         let (returns, arguments) = (variant.returns(assumed), [&leading[..], &values].concat());
         let function = self.function(Member::Variant(variant.clone()), variant.signature(assumed));
@@ -568,6 +569,10 @@ impl Translator<'_> {
         let exit = self.exit_writing(Resumption::Decided, return_address.into_iter().collect());
         self.leave_if(outcome[0], exit);
         self.state.forget_elements();
+        for (depth, var) in nums {
+            let value = self.load_slot(self.state.frames[depth].slot(var), Type::Num);
+            self.state.frames[depth].registers[var.index()].val = value.into();
+        }
         for ((&var, &value), passing) in self.outputs().iter().zip(&outcome[1..]).zip(returns) {
             let val = self.received(value, passing);
             self.assign(var, val);

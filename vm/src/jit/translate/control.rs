@@ -199,8 +199,11 @@ impl<'a> Translator<'a> {
                 let was_known = !versions.is_empty();
                 let is_new = self.join_loop(edges, shape, &mut versions);
                 self.level().versions.insert(point, versions);
-                if was_known {
-                    self.plan.gain += super::ENTRY_COST;
+                if was_known && is_new && shape.is_small {
+                    // Its inner loops are translated afresh too, or they would lead back to the old version.
+                    self.level().versions.retain(|&(routine, node), _| {
+                        routine != point.0 || !(point.1 + 1..=shape.end).contains(&node)
+                    });
                 }
                 if !is_new {
                     continue;
@@ -270,6 +273,11 @@ impl<'a> Translator<'a> {
     fn translate_node(&mut self) -> Step {
         self.plan.nodes += 1;
         self.plan.gain += 1;
+        self.plan.is_out_of_time |=
+            self.plan.nodes.is_multiple_of(16) && std::time::Instant::now() > self.plan.deadline;
+        if self.plan.is_out_of_time {
+            return Step::Done;
+        }
         self.begin_node();
         let node = self.node();
         if self.level().detours.is_some() && !self.is_trivial() {

@@ -86,6 +86,21 @@ impl Translator<'_> {
         }
     }
 
+    /// Stores the live nums, to be loaded again after a call. A call keeps no float register, and
+    /// left to itself the register allocator would keep them in memory on the paths with no call too.
+    pub(super) fn store_nums(&mut self) -> Vec<(usize, Var)> {
+        let mut nums = Vec::new();
+        for (depth, frame) in self.state.frames.iter().enumerate() {
+            let is_num = |var: &Var| {
+                frame.subject.type_of(*var) == Type::Num
+                    && matches!(frame.registers[var.index()].val, Val::Ssa(_))
+            };
+            nums.extend(frame.live().into_iter().filter(is_num).map(|var| (depth, var)));
+        }
+        nums.iter().for_each(|&(depth, var)| self.store_register(depth, var));
+        nums
+    }
+
     /// Allocates what `expose_frames` could not otherwise keep alive. Call it while an exit is still possible.
     pub(super) fn allocate_holders(&mut self) {
         for depth in 0..self.state.frames.len() {

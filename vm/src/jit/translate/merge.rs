@@ -231,9 +231,9 @@ impl Translator<'_> {
         };
         let mut unplaced = Vec::new();
         for mut edge in edges {
-            // A simple loop gets a second version, in which what the first turn checked is known.
+            // A small loop gets a second version, in which what the first turn checked is known.
             let learnt = generalised(Outline::of(&edge.state, &roots), true);
-            let is_worth_peeling = shape.is_simple
+            let is_worth_peeling = shape.is_small
                 && matches!(&versions[..], [only] if learnt.fits(&only.outline) && !only.outline.fits(&learnt));
             if let Some(last) = versions.last() {
                 // An object that the loop already holds allocated must be so here too.
@@ -264,9 +264,9 @@ impl Translator<'_> {
         }
         let mut outline = generalised(
             self.reconcile(&mut unplaced, &roots),
-            shape.is_simple && versions.len() < 3,
+            shape.is_small && versions.len() < 3,
         );
-        if let Some(last) = versions.last().filter(|_| versions.len() >= 2 || !shape.is_simple) {
+        if let Some(last) = versions.last().filter(|_| versions.len() >= 2 || !shape.is_small) {
             outline.meet(&last.outline);
         }
         versions.push(self.start_version(unplaced, &roots, outline));

@@ -27,13 +27,14 @@ use cranelift_codegen::isa::CallConv;
 use foldhash::HashMap;
 use state::State;
 use std::rc::Rc;
+use std::time::Instant;
 use subject::Subject;
 
 /// A region takes on no more functions past either limit.
 const MOST_FUNCTIONS: usize = 12;
 const MOST_NODES: usize = 3000;
 /// What a call through the interpreter, and entering native code, cost in nodes translated inline.
-const INTERPRETED_CALL_COST: isize = 10;
+const INTERPRETED_CALL_COST: isize = 14;
 const ENTRY_COST: isize = 12;
 
 /// How a value crosses a direct call.
@@ -102,6 +103,14 @@ struct Plan {
     /// Roughly how much interpreting the region saves.
     gain: isize,
     must_restart: bool,
+    deadline: Instant,
+    is_out_of_time: bool,
+}
+
+pub(super) enum Refusal {
+    /// It cannot be compiled, or would be no quicker.
+    NoGain,
+    OutOfTime,
 }
 
 impl Plan {
@@ -192,13 +201,14 @@ struct Translator<'a> {
     found: Assumptions,
 }
 
-/// The functions of the region for a routine, or for its loop at a node, entry first. `None` if it is not worth compiling.
+/// The functions of the region for a routine, or for its loop at a node, entry first.
 pub(super) fn region(
     vm: &mut Vm,
     routine: Gc<Routine>,
     node: Option<usize>,
     serial: u64,
-) -> Option<(Vec<Function>, Tables)> {
+    deadline: Instant,
+) -> std::result::Result<(Vec<Function>, Tables), Refusal> {
     let mut plan = Plan {
         serial,
         is_blind: vm.options.jit_threshold == Some(0),
@@ -209,12 +219,14 @@ pub(super) fn region(
         nodes: 0,
         gain: 0,
         must_restart: true,
+        deadline,
+        is_out_of_time: false,
     };
-    let subject = plan.subject(vm, routine)?;
+    let subject = plan.subject(vm, routine).ok_or(Refusal::NoGain)?;
     let mut functions = Vec::new();
     while std::mem::take(&mut plan.must_restart) {
         (plan.members, plan.tables, plan.nodes) = (vec![Member::Entry], Tables::default(), 0);
-        plan.gain = if node.is_none() { -ENTRY_COST } else { 0 };
+        plan.gain = if node.is_none() && subject.loops.is_empty() { -ENTRY_COST } else { 0 };
         functions.clear();
         while let Some(member) = plan.members.get(functions.len()).cloned() {
             let mut function = Function::with_name_signature(
@@ -226,12 +238,16 @@ pub(super) fn region(
                     Translator::entry(vm, &mut plan, &mut function, subject.clone(), node)
                 }
                 Member::Variant(variant) => {
-                    Translator::variant(vm, &mut plan, &mut function, variant)?
+                    Translator::variant(vm, &mut plan, &mut function, variant)
+                        .ok_or(Refusal::NoGain)?
                 }
                 Member::Stub(stub) => Translator::stub(vm, &mut plan, &mut function, stub),
+            }
+            if plan.is_out_of_time {
+                return Err(Refusal::OutOfTime);
             }
             functions.push(function);
         }
     }
-    (plan.gain > 0 || plan.is_blind).then_some((functions, plan.tables))
+    (plan.gain > 0 || plan.is_blind).then_some((functions, plan.tables)).ok_or(Refusal::NoGain)
 }

@@ -12,13 +12,15 @@ use std::rc::Rc;
 /// Larger routines stay interpreted.
 const MOST_NODES: usize = 2500;
 /// A loop with no more nodes than this is translated again once its checks are known to hold.
-const LONGEST_PEELED_LOOP: usize = 70;
+const LONGEST_PEELED_LOOP: usize = 48;
 
 pub(super) struct Loop {
     /// The variables that it writes.
     pub assigned: FixedBitSet,
-    /// Whether it is small, and has no loop and no call inside.
-    pub is_simple: bool,
+    /// Its last node.
+    pub end: usize,
+    /// Whether it has few nodes, and no call.
+    pub is_small: bool,
 }
 
 pub(super) struct Subject {
@@ -106,16 +108,8 @@ impl Subject {
             if start == 0 {
                 assigned.insert_range(..);
             }
-            let is_innermost = || !(start + 1..=end).any(|inner| ends.contains_key(&inner));
-            (
-                start,
-                Loop {
-                    assigned,
-                    is_simple: nodes.len() <= LONGEST_PEELED_LOOP
-                        && is_innermost()
-                        && !nodes.iter().any(is_call),
-                },
-            )
+            let is_small = nodes.len() <= LONGEST_PEELED_LOOP && !nodes.iter().any(is_call);
+            (start, Loop { assigned, end, is_small })
         };
         let has_run = || {
             body.nodes
