@@ -1,6 +1,7 @@
 //! The `conure` command, as a user meets it.
 
 mod bytecode;
+mod calling;
 mod debugger;
 mod images;
 mod limits;

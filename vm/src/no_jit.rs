@@ -11,6 +11,8 @@ impl_trace!(Jit {});
 #[derive(Default)]
 pub(crate) struct Profile {}
 
+impl_trace!(Profile {});
+
 impl Lowered {
     pub(crate) fn start_profile(&mut self) {}
 }

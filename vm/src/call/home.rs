@@ -327,7 +327,7 @@ impl Vm {
             Point::At(pc) | Point::Door { pc, .. } => {
                 let routine = self.stack.top.routine().expect("only the host's door has no frame");
                 let window = self[routine].frame_size as usize + HEADER_SLOTS;
-                self[routine].lowered_mut().return_into_op(pc, window)
+                self[routine].lowered().return_into_op(pc, window)
             }
         };
         // SAFETY: the top frame's routine keeps the instruction alive.

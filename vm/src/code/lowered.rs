@@ -6,7 +6,7 @@ use crate::jit::Profile;
 use crate::prelude::*;
 use conure_pbc::Effect;
 use foldhash::HashMap;
-use std::cell::UnsafeCell;
+use std::cell::{RefCell, UnsafeCell};
 use std::ops::Range;
 
 /// Sixteen bytes: an instruction, a cache or two constants. The interpreter patches them in place.
@@ -27,7 +27,7 @@ pub(crate) struct Lowered {
     /// Each instruction that has an inline cache, in order, and the words that the cache takes.
     caches: Vec<(u32, usize)>,
     /// The return addresses that `return_into_op` has made.
-    returns_into_ops: HashMap<usize, Box<[Instruction; 3]>>,
+    returns_into_ops: RefCell<HashMap<usize, Box<[Instruction; 3]>>>,
 }
 
 // SAFETY: the plans in the body are immutable, and move between threads with their VM.
@@ -37,6 +37,7 @@ impl Trace for Lowered {
     fn trace(&self, tracer: &mut Tracer) {
         // The unit holds the constants, and namespaces hold what the inline caches point to.
         self.sites.iter().for_each(|(_, site)| site.trace(tracer));
+        self.profile.trace(tracer);
     }
 
     fn outside_bytes(&self) -> usize {
@@ -62,7 +63,7 @@ impl Lowered {
             starts,
             sites,
             caches,
-            returns_into_ops: HashMap::default(),
+            returns_into_ops: RefCell::default(),
             loop_triggers: Vec::new(),
             profile: Profile::default(),
         };
@@ -180,9 +181,9 @@ impl Lowered {
         self.sites.iter_mut().for_each(|(_, site)| site.clear_caches());
     }
 
-    /// A return address for a frame that the op at `pc` called through a door that has since closed.
+    /// A return address for a frame that the op at `pc` called, when no door waits for it.
     /// If the call was all that the op did, its result completes the op; else returning throws.
-    pub fn return_into_op(&mut self, pc: *const Instruction, window: usize) -> *const Instruction {
+    pub fn return_into_op(&self, pc: *const Instruction, window: usize) -> *const Instruction {
         let node = &self.body.nodes[self.node_at(pc)];
         let mut results = Instruction::new(
             Code::Results,
@@ -202,6 +203,10 @@ impl Lowered {
             }
         }
         let words = [results, next, Instruction::with_wide(Code::Data, 0, pc as u64)];
-        self.returns_into_ops.entry(pc as usize).or_insert_with(|| Box::new(words)).as_ptr()
+        self.returns_into_ops
+            .borrow_mut()
+            .entry(pc as usize)
+            .or_insert_with(|| Box::new(words))
+            .as_ptr()
     }
 }

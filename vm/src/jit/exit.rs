@@ -2,7 +2,9 @@
 
 use crate::call::Frame;
 use crate::code::{Instruction, Routine};
+use crate::heap::Shape;
 use crate::prelude::*;
+use crate::types::objects::Class;
 
 /// A guard may fail this many times before its region is compiled again.
 const FAILURES_TO_RETIRE: u32 = 20;
@@ -20,7 +22,27 @@ pub(super) enum Saved {
 /// An object that native code had no need to allocate.
 pub(super) enum SavedObject {
     Boxed(Type, Saved),
-    Array(Vec<Saved>),
+    Holder(Holder, Vec<Saved>),
+}
+
+/// A kind of object that holds other PMCs.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Holder {
+    /// A ResizablePMCArray.
+    List,
+    Instance(Shape, Gc<Class>),
+}
+
+impl Holder {
+    fn allocate(self, vm: &mut Vm, items: &[Pmc]) -> Pmc {
+        let Holder::Instance(shape, class) = self else {
+            // Only an array too long to allocate fails, and these are short.
+            return Array::from_slice(vm, Kind::ResizablePMCArray, items).unwrap_or_default();
+        };
+        let object = vm.new_object(shape, class, items.len());
+        items.iter().enumerate().for_each(|(slot, &item)| object.set_slot(vm, slot, item));
+        object
+    }
 }
 
 /// What happens after an exit.
@@ -69,13 +91,12 @@ pub(super) unsafe extern "C" fn take_exit(
                 SavedObject::Boxed(ty, saved) => {
                     Value::from_bits(*ty, bits(*saved, &objects)).to_core_pmc(vm)
                 }
-                SavedObject::Array(items) => {
+                SavedObject::Holder(holder, items) => {
                     let items: Vec<Pmc> = items
                         .iter()
                         .map(|&item| std::mem::transmute::<u64, Pmc>(bits(item, &objects)))
                         .collect();
-                    // Only an array too long to allocate fails, and these are short.
-                    Array::from_slice(vm, Kind::ResizablePMCArray, &items).unwrap_or_default()
+                    holder.allocate(vm, &items)
                 }
             });
         }

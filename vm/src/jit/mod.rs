@@ -8,6 +8,8 @@
 mod allowance;
 mod backend;
 mod exit;
+#[cfg(test)]
+mod portability;
 mod profile;
 mod runtime;
 mod translate;

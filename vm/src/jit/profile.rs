@@ -4,7 +4,7 @@
 //! watching costs nothing afterward.
 
 use crate::call::Role;
-use crate::code::{Action, Code, Input, Lowered};
+use crate::code::{Action, Body, Code, Input, Lowered, Node};
 use crate::heap::Shape;
 use crate::prelude::*;
 
@@ -21,6 +21,8 @@ pub(super) struct Observation {
     pub shapes: [Shape; 2],
     /// For a call, the length of its first `:flat` array.
     pub flat_length: u8,
+    /// An object on which the op was a call of an override.
+    pub overrider: Pmc,
 }
 
 impl Observation {
@@ -33,10 +35,31 @@ impl Observation {
 pub(crate) struct Profile {
     pub(super) nodes: Vec<Observation>,
     has_observed_twice: bool,
+    has_overriders: bool,
     /// How much time to have in hand before translating it again.
     pub(super) time_needed: std::time::Duration,
     /// Whether native code must call this routine through the interpreter.
     pub(super) is_opaque: bool,
+}
+
+impl Trace for Profile {
+    fn trace(&self, tracer: &mut Tracer) {
+        if self.has_overriders {
+            self.nodes.iter().for_each(|node| node.overrider.trace(tracer));
+        }
+    }
+}
+
+impl Vm {
+    /// The override that an op's node calls when its first input is `object`.
+    pub(super) fn override_at(&mut self, body: &Body, node: &Node, object: Pmc) -> Option<Pmc> {
+        let Action::Op(op) = node.action else { return None };
+        (object.kind() == Kind::Object && object.guard_shape() == object.shape()).then_some(())?;
+        let inputs: Vec<Type> =
+            body.inputs(node).iter().skip(1).map(|&input| body.type_of(input)).collect();
+        let result = body.outputs(node).first().map(|&var| body.type_of(Input::Var(var)));
+        self.override_for_op(object, op, &inputs, result)
+    }
 }
 
 impl Lowered {
@@ -48,6 +71,7 @@ impl Lowered {
             failures: 0,
             shapes: [Shape::NULL; 2],
             flat_length: 0,
+            overrider: Pmc::NULL,
         };
         self.profile.nodes = vec![blank; self.body.nodes.len()];
         for node in 0..self.body.nodes.len() {
@@ -98,7 +122,7 @@ impl Vm {
     pub(crate) unsafe fn observe(&mut self) {
         let frame = self.stack.top;
         let Some(routine) = frame.routine() else { return };
-        // SAFETY: a profile holds no references, so it needs no write barrier.
+        // SAFETY: nothing below looks at this routine but through this reference.
         let lowered = unsafe { (*routine.as_ptr()).lowered_mut() };
         let index = lowered.node_at(frame.pc);
         let (body, seen) = (&lowered.body, &mut lowered.profile.nodes[index]);
@@ -122,6 +146,11 @@ impl Vm {
                     seen.failures = seen.failures.max(FAILURES_TO_GIVE_UP);
                 }
                 seen.shapes = shapes;
+                let object = inputs.first().and_then(|&first| pmc(first)).unwrap_or_default();
+                if self.override_at(body, &body.nodes[index], object).is_some() {
+                    self.heap.note_store(routine.cell());
+                    (seen.overrider, lowered.profile.has_overriders) = (object, true);
+                }
             }
             Action::Call(call) if call.closed.is_none() => {
                 let flat = call.args.entries.iter().position(|entry| entry.role == Role::Flat);

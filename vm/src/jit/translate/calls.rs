@@ -6,12 +6,15 @@ use super::memory::{LIST_SHAPE, word};
 use super::merge::Edge;
 use super::state::{Activation, Facts, Object, Val};
 use super::{INTERPRETED_CALL_COST, Member, Passing, Subject, Translator, Variant};
-use crate::call::{CallSite, Role, Signature, SignatureId, Source, Target, match_values};
-use crate::code::{Call, Code, Instruction, Routine, Sub};
+use crate::call::{
+    CallSite, HEADER_SLOTS, Role, Signature, SignatureId, Source, Target, match_values,
+};
+use crate::code::{Action, Call, Code, Instruction, Routine, Sub};
 use crate::heap::{ArrayCell, Shape};
-use crate::jit::exit::{Resumption, Saved};
+use crate::jit::exit::{Holder, Resumption, Saved};
 use crate::jit::{DEEPEST_INLINING, runtime};
 use crate::prelude::*;
+use conure_pbc::{Effect, Op};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder, types};
 use std::rc::Rc;
@@ -319,7 +322,7 @@ impl Translator<'_> {
             match (entry.role, arg.val) {
                 (Role::Required, _) => args.push(arg),
                 (Role::Flat, Val::Object(id))
-                    if let Object::Array(items) = &self.state.objects[id] =>
+                    if let Object::Holder(Holder::List, items) = &self.state.objects[id] =>
                 {
                     args.extend(items.iter().copied().map(item))
                 }
@@ -383,7 +386,7 @@ impl Translator<'_> {
                 let rest = passed[from as usize..].iter().filter(|value| value.name.is_none());
                 let items =
                     rest.map(|value| self.convert(value.val, value.ty, Type::Pmc)).collect();
-                self.state.add_object(Object::Array(items))
+                self.state.add_object(Object::Holder(Holder::List, items))
             }
             Source::Constant(bits) => Val::Const(bits.into()),
             Source::SlurpNamed | Source::All => unreachable!("these have no inline form"),
@@ -393,15 +396,7 @@ impl Translator<'_> {
 
     /// Calls one of the `share` callees of the current node.
     fn call_known(&mut self, call: Call, callee: Callee, args: &[Passed], share: usize) -> Step {
-        let routine = callee.subject.routine;
-        let params = match self.vm[routine].params() {
-            None => Vec::new(),
-            Some(wanted) => {
-                let Some(sources) = self.sources(args, wanted) else { return self.give_up() };
-                self.bind(args, &sources, wanted)
-            }
-        };
-        let (frame, depth) = (self.frame(), self.state.frames.len());
+        let frame = self.frame();
         let position = if call.is_tail {
             Position { offset: frame.offset, return_to: frame.return_to, results: frame.results }
         } else {
@@ -412,8 +407,60 @@ impl Translator<'_> {
                 results: Some(call.results),
             }
         };
+        self.call_at(position, call.is_tail, callee, args, share)
+    }
+
+    /// An op that is a call of the vtable override that it has been seen to call.
+    pub(super) fn call_override(&mut self, op: Op) -> Option<Step> {
+        let (object, subject) =
+            (self.observation().overrider.non_null()?, self.frame().subject.clone());
+        let sub = self.vm.override_at(subject.body(), self.node(), object)?;
+        let passed = |position: usize| Passed {
+            val: self.input(position),
+            ty: self.input_type(position),
+            name: None,
+        };
+        let args: Vec<Passed> = (0..self.inputs().len()).map(passed).collect();
+        let is_possible = self.state.shape(args[0].val).is_none_or(|known| known == object.shape());
+        let callee = self
+            .constant_callee(sub, &args)
+            .filter(|_| is_possible && op.info().effect == Effect::vtable)?;
+        if self.state.shape(args[0].val).is_none() {
+            self.guard_shape(args[0].val, object.shape());
+        }
+        let (window, pc) = (subject.body().frame_size as usize + HEADER_SLOTS, self.pc());
+        let return_to = subject.lowered.return_into_op(pc, window);
+        let wanted = self
+            .outputs()
+            .first()
+            .map_or(SignatureId::EMPTY, |_| SignatureId::single(self.output_type()));
+        let position = Position {
+            offset: self.frame().offset + window as u32,
+            return_to,
+            results: Some(self.vm.signatures.get(wanted)),
+        };
+        Some(self.call_at(position, false, callee, &args, 1))
+    }
+
+    fn call_at(
+        &mut self,
+        position: Position,
+        is_tail: bool,
+        callee: Callee,
+        args: &[Passed],
+        share: usize,
+    ) -> Step {
+        let routine = callee.subject.routine;
+        let params = match self.vm[routine].params() {
+            None => Vec::new(),
+            Some(wanted) => {
+                let Some(sources) = self.sources(args, wanted) else { return self.give_up() };
+                self.bind(args, &sources, wanted)
+            }
+        };
+        let depth = self.state.frames.len();
         let (size, has_room) = (callee.subject.size, self.plan.nodes < MOST_NODES_TO_INLINE);
-        if call.is_tail {
+        if is_tail {
             let level = self.level();
             if level.has_run(routine)
                 || has_room && size <= LARGEST_INLINED && level.routine_count() < MOST_TAIL_ROUTINES
@@ -516,11 +563,11 @@ impl Translator<'_> {
             || results.entries.len() > MOST_DIRECT_RESULTS
             || !self.plan.has_room_for(&variant)
         {
-            let crate::code::Action::Call(call) = self.node().action else {
-                unreachable!("the node is a call")
+            let step = match self.node().action {
+                Action::Op(op) => self.generic_op(op),
+                Action::Call(call) if !is_tail => self.interpreted_call(call),
+                _ => self.leave_to_interpreter(),
             };
-            let step =
-                if is_tail { self.leave_to_interpreter() } else { self.interpreted_call(call) };
             return if let Step::Next = step { self.go_on() } else { step };
         }
         self.plan.gain += 2;

@@ -107,8 +107,7 @@ impl Translator<'_> {
             for var in self.state.frames[depth].live() {
                 if let Val::Object(id) =
                     self.state.resolve(self.state.frames[depth].registers[var.index()].val)
-                    && let Object::Array(items) = &self.state.objects[id]
-                    && items.iter().any(|&item| matches!(self.state.resolve(item), Val::Ssa(_)))
+                    && self.state.holds_pointer(Val::Object(id))
                 {
                     self.allocate_object(id);
                 }
@@ -182,7 +181,8 @@ impl Translator<'_> {
                                 Object::Boxed(ty, value) => {
                                     SavedObject::Boxed(*ty, self.save(*value, snapshot))
                                 }
-                                Object::Array(items) => SavedObject::Array(
+                                Object::Holder(holder, items) => SavedObject::Holder(
+                                    *holder,
                                     items.iter().map(|&item| self.save(item, snapshot)).collect(),
                                 ),
                                 Object::Allocated(_) => unreachable!("it was resolved"),

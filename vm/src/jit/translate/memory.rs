@@ -3,7 +3,7 @@
 use super::state::{Facts, Object, Val, box_shape};
 use super::{Member, Stub, Translator, host_convention, machine_type, signature};
 use crate::heap::{ArrayCell, Cell, Header, Layout, Shape, size_class};
-use crate::jit::exit::Resumption;
+use crate::jit::exit::{Holder, Resumption};
 use crate::prelude::*;
 use cranelift_codegen::cursor::Cursor;
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -233,7 +233,16 @@ impl Translator<'_> {
                 let value = self.value(value, ty);
                 self.allocate_box(ty, value)
             }
-            Object::Array(items) => {
+            Object::Holder(Holder::Instance(shape, class), slots) => {
+                let mut words = vec![self.int(class.cell().address() as i64)];
+                words.extend(slots.into_iter().map(|slot| self.value(slot, Type::Pmc)));
+                let header = Header::new(shape.0, Kind::Object as u8, Layout::Object);
+                // The collector reads the whole of an object's cell.
+                let object = self.allocate(header, size_class(word(1 + words.len())).1, &words);
+                self.state.learn(object, Facts { shape, elements: None });
+                object
+            }
+            Object::Holder(Holder::List, items) => {
                 let items: Vec<ir::Value> =
                     items.into_iter().map(|item| self.value(item, Type::Pmc)).collect();
                 self.allocate_array(

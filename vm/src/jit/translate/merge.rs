@@ -8,6 +8,7 @@ use super::subject::Loop;
 use super::{Translator, machine_type};
 use crate::code::Var;
 use crate::heap::Shape;
+use crate::jit::exit::Holder;
 use crate::prelude::*;
 use cranelift_codegen::ir::{self, Block, BlockArg, InstBuilder, types};
 
@@ -26,7 +27,7 @@ enum Piece {
     /// Followed by its value.
     Boxed(Type),
     /// Followed by its items.
-    Array(usize),
+    Holder(Holder, usize),
 }
 
 impl Piece {
@@ -99,8 +100,8 @@ fn flatten(state: &State, val: Val, ty: Type, met: &mut Vec<usize>, pieces: &mut
             pieces.push(Piece::Boxed(*ty));
             flatten(state, *value, *ty, met, pieces);
         }
-        Object::Array(items) => {
-            pieces.push(Piece::Array(items.len()));
+        Object::Holder(holder, items) => {
+            pieces.push(Piece::Holder(*holder, items.len()));
             items.iter().for_each(|&item| flatten(state, item, Type::Pmc, met, pieces));
         }
         Object::Allocated(_) => unreachable!("it was resolved"),
@@ -311,10 +312,11 @@ impl Translator<'_> {
             piece => {
                 // Objects are numbered in the order in which they are met, outer ones first.
                 let id = state.objects.len();
-                state.objects.push(Object::Array(Vec::new()));
+                state.objects.push(Object::Holder(Holder::List, Vec::new()));
                 state.objects[id] = match piece {
                     Piece::Boxed(ty) => Object::Boxed(ty, self.rebuild(pieces, block, state)),
-                    Piece::Array(len) => Object::Array(
+                    Piece::Holder(holder, len) => Object::Holder(
+                        holder,
                         (0..len).map(|_| self.rebuild(pieces, block, state)).collect(),
                     ),
                     _ => unreachable!("the other pieces are matched above"),

@@ -4,6 +4,7 @@
 //! variable holds, the boxes and arrays that need not exist yet, and the shapes already checked.
 //! `control` orders the walk and `merge` joins states; the other modules translate kinds of node.
 
+mod arrays;
 mod calls;
 mod control;
 mod frames;
@@ -11,6 +12,7 @@ mod generic;
 mod lexicals;
 mod memory;
 mod merge;
+mod objects;
 mod pmcs;
 mod scalars;
 mod state;

@@ -4,6 +4,7 @@ use super::{Subject, Translator, machine_type};
 use crate::call::Signature;
 use crate::code::{Input, Instruction, Node, Var};
 use crate::heap::Shape;
+use crate::jit::exit::Holder;
 use crate::prelude::*;
 use cranelift_codegen::ir::{self, InstBuilder, types};
 use std::rc::Rc;
@@ -22,8 +23,8 @@ pub(super) enum Val {
 pub(super) enum Object {
     /// An Integer or a Float.
     Boxed(Type, Val),
-    /// A ResizablePMCArray.
-    Array(Vec<Val>),
+    /// Its items never lead back to it.
+    Holder(Holder, Vec<Val>),
     /// It had to be allocated after all.
     Allocated(ir::Value),
 }
@@ -110,6 +111,7 @@ impl State {
         match self.resolve(val) {
             Val::Object(id) => Some(match self.objects[id] {
                 Object::Boxed(ty, _) => box_shape(ty),
+                Object::Holder(Holder::Instance(shape, _), _) => shape,
                 _ => super::memory::LIST_SHAPE,
             }),
             val => self.facts(val).map(|facts| facts.shape),
@@ -121,12 +123,32 @@ impl State {
         Val::Object(self.objects.len() - 1)
     }
 
+    /// Whether `val` is, or holds, a PMC that is allocated.
+    pub fn holds_pointer(&self, val: Val) -> bool {
+        match self.resolve(val) {
+            Val::Object(id) => {
+                matches!(&self.objects[id], Object::Holder(_, items) if items.iter().any(|&item| self.holds_pointer(item)))
+            }
+            val => matches!(val, Val::Ssa(_)),
+        }
+    }
+
+    /// How many unallocated objects `val` is made of, counting those that it holds twice again.
+    pub fn weight(&self, val: Val) -> usize {
+        match self.resolve(val) {
+            Val::Object(id) if let Object::Holder(_, items) = &self.objects[id] => {
+                1 + items.iter().map(|&item| self.weight(item)).sum::<usize>()
+            }
+            val => usize::from(matches!(val, Val::Object(_))),
+        }
+    }
+
     /// Whether `val` is the unallocated object `id`, or holds it.
     pub fn reaches(&self, val: Val, id: usize) -> bool {
         match self.resolve(val) {
             Val::Object(own) if own == id => true,
             Val::Object(own) => {
-                matches!(&self.objects[own], Object::Array(items) if items.iter().any(|&item| self.reaches(item, id)))
+                matches!(&self.objects[own], Object::Holder(_, items) if items.iter().any(|&item| self.reaches(item, id)))
             }
             _ => false,
         }

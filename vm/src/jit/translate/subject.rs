@@ -136,7 +136,7 @@ impl Subject {
             loops: ends.iter().map(describe).collect(),
             is_join,
             size: has_run().count(),
-            calls: has_run().filter(|node| is_call(node)).count(),
+            calls: has_run().filter(|node| is_call(node)).count() + lowered.profile.nodes.iter().filter(|seen| !seen.overrider.is_null()).count(),
             is_recursive: has_run().any(|node| is_call(node) && matches!(body.inputs(node)[0], crate::code::Input::Const(Value::Pmc(callee)) if callee.as_sub().is_some_and(|sub| sub.routine() == routine))),
             has_quick_return: body.nodes[0].target.is_some_and(|target| [1, target as usize].into_iter().any(|start| body.nodes[start..].iter().take(4).any(|node| matches!(node.action, Action::Return(_))))),
             makes_boxes: has_run().any(makes_box),

@@ -8,15 +8,17 @@ use crate::types::containers::{body_of, iterator_entries, stop_iteration, unsupp
 
 /// The length is taken at the start, so a loop that adds elements ends.
 #[derive(Clone, Copy)]
-struct ArrayIterator {
-    array: Pmc,
-    position: i64,
-    len: i64,
-    is_reversed: bool,
+pub(crate) struct ArrayIterator {
+    pub array: Pmc,
+    pub position: i64,
+    pub len: i64,
+    pub is_reversed: bool,
 }
 impl_trace!(ArrayIterator { array } ignoring { position, len, is_reversed });
 
 impl ArrayIterator {
+    pub const SHAPE: Shape = Shape::built_in(Kind::ArrayIterator, Layout::Boxed);
+
     #[inline]
     fn remaining(&self) -> i64 {
         if self.is_reversed { self.position } else { self.len.saturating_sub(self.position) }

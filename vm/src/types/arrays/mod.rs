@@ -9,7 +9,7 @@ mod sort;
 mod splice;
 
 pub(crate) use array_type::ArrayType;
-pub(crate) use iterator::ArrayIteratorType;
+pub(crate) use iterator::{ArrayIterator, ArrayIteratorType};
 pub(crate) use pmc_list::PmcListType;
 
 use crate::heap::Element;

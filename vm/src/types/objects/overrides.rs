@@ -4,6 +4,7 @@ use super::Class;
 use crate::pmc::{Access, entry_name};
 use crate::prelude::*;
 use crate::value::Register;
+use conure_pbc::Op;
 use std::borrow::Cow;
 
 macro_rules! entries {
@@ -158,6 +159,39 @@ impl Vm {
         match self.handler(pmc, entry) {
             Handler::Override(sub) => Some(sub),
             _ => None,
+        }
+    }
+
+    /// The override that is all that an op does to `object`, given the types of the op's other inputs
+    /// and of its result. It holds for every object of that shape until `invalidate_caches`.
+    pub(crate) fn override_for_op(
+        &mut self,
+        object: Pmc,
+        op: Op,
+        inputs: &[Type],
+        result: Option<Type>,
+    ) -> Option<Pmc> {
+        let slot: Slot = match (op, inputs, result) {
+            (Op::get_integer, ..) => Entry::get_integer.into(),
+            (Op::get_number, ..) => Entry::get_number.into(),
+            (Op::get_string, ..) => Entry::get_string.into(),
+            (Op::elements, ..) => Entry::elements.into(),
+            (Op::set_native, &[ty], _) => Access::SetNative(ty).into(),
+            (Op::push, &[ty], _) => Access::Push(ty).into(),
+            (Op::pop, _, Some(ty)) => Access::Pop(ty).into(),
+            (Op::shift, _, Some(ty)) => Access::Shift(ty).into(),
+            (Op::get_keyed, &[key @ Type::Int], Some(value)) => {
+                Access::GetKeyed { key, value }.into()
+            }
+            (Op::set_keyed, &[key @ Type::Int, value], _) => Access::SetKeyed { key, value }.into(),
+            _ => return None,
+        };
+        if let Handler::Override(sub) = self.handler(object, slot)
+            && !object.is_read_only()
+        {
+            Some(sub)
+        } else {
+            None
         }
     }
 
