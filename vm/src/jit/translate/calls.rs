@@ -476,8 +476,15 @@ impl Translator<'_> {
         let recursions =
             self.state.frames.iter().filter(|frame| frame.subject.routine == routine).count();
         let allowance = self.level().allowance / share;
-        // The entry function runs once for each time that the variants run many times.
-        let deepest_recursion = if self.variant.is_some() { 2 } else { 0 };
+        // The entry function runs once for each time that the variants run many times, and nums that
+        // live through several levels end up in memory.
+        let has_nums = callee
+            .subject
+            .body()
+            .params
+            .iter()
+            .any(|&var| callee.subject.type_of(var) == Type::Num);
+        let deepest_recursion = if self.variant.is_some() && !has_nums { 2 } else { 0 };
         let is_small = size <= allowance.min(LARGEST_INLINED)
             || size <= ALWAYS_INLINED && recursions == 0 && callee.subject.calls <= 2;
         if depth < DEEPEST_INLINING && has_room {
