@@ -1,4 +1,5 @@
-//! Runs every program under `tests/pir`, from source and from bytecode, in every mode.
+//! Runs every program under `tests/pir`, from source and from bytecode in every mode, and from its
+//! disassembly.
 //!
 //! `NAME.out` is the exact output of `NAME.pir` or `NAME.pasm`. `NAME.err` is a case-insensitive
 //! pattern for standard error, and means that the exit status is 1. A program runs in an empty
@@ -28,6 +29,9 @@ fn main() -> std::process::ExitCode {
             let name = format!("{}::{mode}", name.display());
             trials.push(Trial::test(name, move || run_both_ways(&program, options)));
         }
+        trials.push(Trial::test(format!("{}::listing", name.display()), move || {
+            run_listing(&program)
+        }));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
@@ -40,13 +44,29 @@ fn programs_below(root: &Path) -> impl Iterator<Item = PathBuf> {
         .filter(|path| path.extension().is_some_and(|found| found == "pir" || found == "pasm"))
 }
 
+fn run_beside(program: &Path, scratch: &Scratch, arguments: &[&str]) -> Outcome {
+    let libraries = program.with_file_name("lib");
+    Outcome::of(
+        scratch.conure().arg("-I").arg(&libraries).arg("-L").arg(&libraries).args(arguments),
+    )
+}
+
+fn run_listing(program: &Path) -> Result<(), Failed> {
+    let name = program.file_name().unwrap().to_str().unwrap();
+    let [for_source, for_listing] = [Scratch::new(), Scratch::new()];
+    for_source.write(name, std::fs::read(program)?);
+    let mut outcome = run_beside(program, &for_source, &["disasm", "-o", "listing.pir", name]);
+    if outcome.status == Some(0) {
+        for_listing.write("listing.pir", std::fs::read(for_source.path("listing.pir"))?);
+        outcome = run_beside(program, &for_listing, &["listing.pir"]);
+    }
+    Ok(judge(program, &outcome)?)
+}
+
 fn run_both_ways(program: &Path, options: &[&str]) -> Result<(), Failed> {
     let name = program.file_name().unwrap().to_str().unwrap();
-    let libraries = program.with_file_name("lib");
-    let run = |scratch: &Scratch, arguments: &[&str]| {
-        let mut command = scratch.conure();
-        command.arg("-I").arg(&libraries).arg("-L").arg(&libraries);
-        Outcome::of(command.args(options).args(arguments))
+    let run = |scratch: &Scratch, words: &[&str]| {
+        run_beside(program, scratch, &[options, words].concat())
     };
     let [for_source, for_bytecode] = [Scratch::new(), Scratch::new()];
     let source = std::fs::read(program)?;

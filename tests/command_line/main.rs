@@ -5,6 +5,7 @@ mod calling;
 mod debugger;
 mod images;
 mod limits;
+mod profiler;
 mod reports;
 mod running;
 mod searching;

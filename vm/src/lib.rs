@@ -53,7 +53,9 @@ pub use host::{
 };
 pub use load::{Format, Module, Program};
 pub use outside::Access;
-pub use tools::{ActiveCall, FileCoverage, Observer, Pause, Remark, RemarkKind, SourceLine};
+pub use tools::{
+    ActiveCall, FileCoverage, Observer, Pause, Remark, RemarkKind, Samples, SlowCall, SourceLine,
+};
 pub use vm::{Options, Vm};
 
 /// What nearly every op and built-in type needs.

@@ -3,7 +3,7 @@
 use clap::{Args, Parser, Subcommand, ValueHint};
 use conure::{Access, Budgets, Format, Options};
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const AFTER_HELP: &str = "\
@@ -129,6 +129,9 @@ pub struct Watching {
     /// Write which lines and subs ran to FILE, in lcov's format
     #[arg(long, value_name = "FILE")]
     pub coverage: Option<PathBuf>,
+    /// Print where the time went, and write folded stacks to FILE, or a flame graph to FILE.svg
+    #[arg(long, value_name = "FILE")]
+    pub profile: Option<PathBuf>,
 }
 
 impl Watching {
@@ -221,6 +224,11 @@ impl Arguments {
         }
         arguments.command = words[words.len() - arguments.command.len()..].to_vec();
         arguments
+    }
+
+    /// Empty for a tool that runs no program.
+    pub fn program(&self) -> &Path {
+        self.command.first().map_or(Path::new(""), Path::new)
     }
 
     pub fn format(&self) -> Option<Format> {

@@ -5,6 +5,7 @@ mod arguments;
 mod debugger;
 mod files;
 mod lcov;
+mod profile;
 mod report;
 mod setup;
 mod sources;
@@ -12,11 +13,10 @@ mod standalone;
 mod tools;
 mod trace;
 
-use arguments::{Arguments, Tool};
+use arguments::{Arguments, Tool, Watching};
 use conure::{Error, Observer, Program, Vm};
 use sources::Sources;
 use std::ffi::OsString;
-use std::path::Path;
 
 // The VM is never dropped: the system frees its memory faster than it can.
 fn main() {
@@ -39,8 +39,7 @@ fn main() {
 }
 
 fn sources(arguments: &Arguments) -> Sources {
-    let program = arguments.command.first().map_or(Path::new(""), Path::new);
-    Sources::limited_to(arguments.running.sandbox.then_some(program))
+    Sources::limited_to(arguments.running.sandbox.then_some(arguments.program()))
 }
 
 fn new_vm(arguments: &Arguments) -> Result<Vm, Error> {
@@ -50,16 +49,20 @@ fn new_vm(arguments: &Arguments) -> Result<Vm, Error> {
         _ if arguments.watching.traces() => Some(Box::new(trace::Tracer)),
         _ => None,
     };
-    let coverage = arguments.watching.coverage.as_ref();
-    if let Some((program, output)) = arguments.command.first().zip(coverage) {
-        files::check_distinct(program.as_ref(), output)?;
+    let Watching { coverage, profile, .. } = &arguments.watching;
+    for output in coverage.iter().chain(profile) {
+        files::check_distinct(arguments.program(), output)?;
     }
     let is_watched = observer.is_some() || coverage.is_some();
-    Ok(if is_watched { Vm::watched(options, observer) } else { Vm::new(options) })
+    let mut vm = if is_watched { Vm::watched(options, observer) } else { Vm::new(options) };
+    if profile.is_some() {
+        vm.start_sampling()?;
+    }
+    Ok(vm)
 }
 
 fn process_file(vm: &mut Vm, arguments: &Arguments) -> Result<(), Error> {
-    let path = Path::new(&arguments.command[0]);
+    let path = arguments.program();
     let mut program = files::read(path)?;
     if let Some(format) = arguments.format() {
         program = program.with_format(format);
@@ -106,6 +109,9 @@ fn report_measurements(vm: &mut Vm, arguments: &Arguments) -> Result<(), Error> 
         vm.stats()
             .iter()
             .for_each(|(name, value)| report::to_stderr(&format!("{name}: {value}\n")));
+    }
+    if let Some(output) = &arguments.watching.profile {
+        profile::report(&vm.samples(), output, arguments.program())?;
     }
     // A program that was refused has no results to put in place of earlier ones.
     if let Some(output) = arguments.watching.coverage.as_ref().filter(|_| !vm.coverage().is_empty())

@@ -38,7 +38,8 @@ impl Sources {
 
 /// Text of the program's, with escapes for what a terminal or a line-based format would act on.
 pub fn printable(text: &str) -> String {
-    let escape = |c: char| match c.is_control() && c != '\t' {
+    let escape = |c: char| match c.is_control() && c != '\t' || matches!(c, '\u{FFFE}' | '\u{FFFF}')
+    {
         true => c.escape_default().to_string(),
         false => c.to_string(),
     };

@@ -1,14 +1,18 @@
-//! The flag that running code polls, and the two ways to raise it: a timer and an interrupt.
+//! The flag that running code polls, and the ways to raise it: a timer, an interrupt and a tick.
 //!
 //! A raised flag only asks for a look at the budgets, so one that is raised late does no harm.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 #[derive(Debug, Default)]
 struct Shared {
     flag: AtomicBool,
+    /// What long ops look at. A tick does not set it, because they cannot take a sample.
+    is_ringing: AtomicBool,
+    /// The profiler's, since the last sample.
+    ticks: AtomicU64,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -31,6 +35,7 @@ impl Shared {
     }
 
     fn ring(&self) {
+        self.is_ringing.store(true, Ordering::Relaxed);
         self.flag.store(true, Ordering::Relaxed);
         self.changed.notify_all();
     }
@@ -70,7 +75,7 @@ impl Alarm {
     }
 
     pub fn is_ringing(&self) -> bool {
-        self.0.flag.load(Ordering::Relaxed)
+        self.0.is_ringing.load(Ordering::Relaxed)
     }
 
     pub fn ring(&self) {
@@ -81,10 +86,11 @@ impl Alarm {
         Interrupter(self.0.clone())
     }
 
-    /// Lowers the flag, and says whether an interrupt was waiting.
+    /// Lowers the flag unless a sample is due, and says whether an interrupt was waiting.
     pub fn acknowledge(&self) -> bool {
         let mut state = self.0.lock();
-        self.0.flag.store(false, Ordering::Relaxed);
+        self.0.is_ringing.store(false, Ordering::Relaxed);
+        self.0.flag.store(self.0.ticks.load(Ordering::Relaxed) > 0, Ordering::Relaxed);
         std::mem::take(&mut state.is_interrupted)
     }
 
@@ -101,6 +107,23 @@ impl Alarm {
             state.has_timer = timer.spawn(move || shared.run_timer()).is_ok();
         }
         state.has_timer
+    }
+
+    /// Raises the flag at intervals, until the alarm is dropped.
+    pub fn start_ticking(&self, interval: Duration) -> std::io::Result<()> {
+        let shared = self.0.clone();
+        let tick = move || {
+            while !shared.lock().is_dropped {
+                std::thread::sleep(interval);
+                shared.ticks.fetch_add(1, Ordering::Relaxed);
+                shared.flag.store(true, Ordering::Relaxed);
+            }
+        };
+        std::thread::Builder::new().name("conure sampler".into()).spawn(tick).map(drop)
+    }
+
+    pub fn take_ticks(&self) -> u64 {
+        self.0.ticks.swap(0, Ordering::Relaxed)
     }
 
     /// Returns after `time`, or sooner.

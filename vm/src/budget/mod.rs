@@ -117,6 +117,10 @@ impl Meter {
         self.budgets.max_memory
     }
 
+    pub fn take_ticks(&self) -> u64 {
+        self.alarm().take_ticks()
+    }
+
     fn alarm(&self) -> &Alarm {
         self.alarm.as_ref().expect("a VM that meters has an alarm")
     }
@@ -187,12 +191,21 @@ impl Vm {
         Ok(self.meter.alarm().interrupter())
     }
 
+    pub(crate) fn start_ticking(&mut self, interval: Duration) -> HostResult<()> {
+        self.meter.raise_to(Metering::Polls)?;
+        let started = self.meter.alarm().start_ticking(interval);
+        started
+            .map_err(|error| Error::Refused(format!("error: cannot start the profiler: {error}")))
+    }
+
     /// Gives an outermost call from the host its budgets.
     #[cold]
     pub(crate) fn start_meter(&mut self) {
         let meter = &mut self.meter;
         (meter.started, meter.stopped) = (Some(Instant::now()), None);
         meter.ops_left = meter.ops_granted;
+        // The host's own time belongs to no sub.
+        meter.take_ticks();
         self.apply_budgets(self.options.budgets);
     }
 

@@ -95,6 +95,11 @@ impl CallSite {
         self.callees.iter().any(|&noted| noted == routine) || self.callees.is_full()
     }
 
+    /// How its arguments were last bound, if that took more than comparing signatures.
+    pub fn plan(&self) -> Option<&Plan> {
+        self.plan
+    }
+
     #[inline]
     pub(super) fn plan_for(&mut self, vm: &mut Vm, params: Signature) -> &'static Plan {
         match self.plan {

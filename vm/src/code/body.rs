@@ -216,7 +216,7 @@ impl Body {
     }
 
     /// The nodes that a branch goes back to.
-    pub(super) fn loop_starts(&self) -> FixedBitSet {
+    pub fn loop_starts(&self) -> FixedBitSet {
         let backward = |(index, node): (usize, &Node)| {
             node.target.map(|target| target as usize).filter(|&target| target <= index)
         };

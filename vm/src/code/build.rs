@@ -143,7 +143,10 @@ impl Builder<'_> {
         }
         let counts =
             if self.vm.options.count_ops { charges::counts(sub) } else { HashMap::default() };
-        let charges = charges::charges(sub, self.vm.meter.for_lowering());
+        let mut charges = charges::charges(sub, self.vm.meter.for_lowering());
+        if self.vm.sampler.is_some() {
+            charges::add_sampling_polls(sub, &mut charges);
+        }
         let watched = self.hook_entry();
         for (index, instruction) in sub.code.iter().enumerate() {
             (self.source, self.temporaries) = (index as u32, 0);

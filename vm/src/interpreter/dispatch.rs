@@ -546,6 +546,7 @@ impl Vm {
                         let flag = &*((*pc).wide() as *const AtomicBool);
                         if vm.meter.ops_left < 0 || flag.load(Ordering::Relaxed) {
                             save!();
+                            vm.take_sample();
                             vm.check_budgets()?;
                         }
                         next!()

@@ -184,6 +184,8 @@ impl Vm {
     }
 
     fn run_each(&mut self, subs: &[Pmc]) -> Result<()> {
+        // The time that loading took is not the first sub's.
+        self.take_sample();
         subs.iter().try_for_each(|&sub| self.call(sub, &[]).map(drop))
     }
 

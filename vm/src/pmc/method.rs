@@ -15,6 +15,8 @@ pub(crate) struct Method {
     pub name: &'static str,
     /// Takes the invocant and the arguments, and leaves the results in their place.
     pub call: fn(&mut Vm, &mut Arguments) -> Result<()>,
+    #[cfg(test)]
+    pub rust_types: fn() -> (Vec<&'static str>, &'static str),
 }
 
 /// A table of methods, each named after its function unless written `function as "name"`.
@@ -27,6 +29,8 @@ macro_rules! methods {
             call: |vm, arguments| {
                 $crate::pmc::MethodFunction::apply($function $(::<$($generic),*>)?, vm, arguments)
             },
+            #[cfg(test)]
+            rust_types: || $crate::pmc::MethodFunction::rust_types($function $(::<$($generic),*>)?),
         }),*] }
     };
 }
@@ -46,6 +50,10 @@ impl Named {
 
 pub(crate) trait MethodFunction<Parameters> {
     fn apply(self, vm: &mut Vm, arguments: &mut Arguments) -> Result<()>;
+
+    /// Those of its parameters and its result, for the type reference.
+    #[cfg(test)]
+    fn rust_types(self) -> (Vec<&'static str>, &'static str);
 }
 
 trait Plain: Sized {
@@ -161,6 +169,11 @@ macro_rules! method_functions {
                 arguments.clear();
                 results.store(&mut arguments.positional);
                 Ok(())
+            }
+
+            #[cfg(test)]
+            fn rust_types(self) -> (Vec<&'static str>, &'static str) {
+                (vec![$(std::any::type_name::<$parameter>()),*], std::any::type_name::<R>())
             }
         }
     )*};

@@ -5,6 +5,8 @@ mod entry;
 mod kind;
 mod method;
 pub(crate) mod operators;
+#[cfg(test)]
+mod reference;
 mod vtable;
 
 pub(crate) use defaults::not_implemented;

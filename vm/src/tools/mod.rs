@@ -1,4 +1,4 @@
-//! What helps a person understand a program: explanations, warnings, coverage, and the means to
+//! What helps a person understand a program: explanations, warnings, coverage, samples, and the means to
 //! trace and debug it. With no tool on, none of this is on the way of a call.
 
 mod coverage;
@@ -6,6 +6,7 @@ mod explain;
 mod lint;
 mod pause;
 mod remark;
+mod sampler;
 mod show;
 mod watch;
 
@@ -13,5 +14,7 @@ pub use coverage::FileCoverage;
 pub(crate) use lint::{Declaration, warnings};
 pub use pause::{ActiveCall, Pause};
 pub use remark::{Remark, RemarkKind, SourceLine};
+pub(crate) use sampler::Sampler;
+pub use sampler::{Samples, SlowCall};
 pub use watch::Observer;
 pub(crate) use watch::Watch;

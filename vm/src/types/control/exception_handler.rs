@@ -163,10 +163,14 @@ impl PmcType for ExceptionHandlerType {
             let only = Method {
                 name: "handle_types",
                 call: |vm, arguments| set_types(vm, arguments, |handler| &mut handler.only),
+                #[cfg(test)]
+                rust_types: || (vec!["Pmc", "Rest"], "()"),
             };
             let except = Method {
                 name: "handle_types_except",
                 call: |vm, arguments| set_types(vm, arguments, |handler| &mut handler.except),
+                #[cfg(test)]
+                rust_types: only.rust_types,
             };
             [only, except, typed[0], typed[1], typed[2]]
         };
