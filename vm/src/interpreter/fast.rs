@@ -75,8 +75,8 @@ pub(super) fn convert_result(
     const PMC: SignatureId = SignatureId::single(Type::Pmc);
     match (from, to) {
         (INT, PMC) => box_int(vm, bits as i64).map(|boxed| boxed.address() as u64),
-        // SAFETY: the signature says that the bits are a PMC.
         (PMC, INT) => {
+            // SAFETY: the signature says that the bits are a PMC.
             unsafe { std::mem::transmute::<u64, Pmc>(bits) }.plain_int().map(|int| int as u64)
         }
         _ => None,
