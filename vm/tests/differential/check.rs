@@ -1,13 +1,17 @@
 //! Runs a program in one mode, and keeps all that can be observed.
 
 use crate::support::captured;
-use conure::{Access, Error, Options, Program};
+use conure::{Error, Options, Program};
+
+/// Far more than any generated program needs.
+const MAX_OPS: u64 = 5_000_000;
 
 #[derive(Clone, Copy)]
 pub struct Mode {
     optimize: bool,
     jit_threshold: Option<u32>,
     gc_stress: bool,
+    has_budget: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -19,12 +23,13 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn is_from_a_run(&self) -> bool {
-        !matches!(self.ending, None | Some(Err(Error::Refused(_))))
+        matches!(self.ending, Some(Ok(()) | Err(Error::Exception { .. })))
     }
 }
 
 impl Mode {
-    pub const UNOPTIMIZED: Mode = Mode { optimize: false, jit_threshold: None, gc_stress: false };
+    pub const UNOPTIMIZED: Mode =
+        Mode { optimize: false, jit_threshold: None, gc_stress: false, has_budget: true };
 
     /// The interpreter, native code from the start, and native code after a short profile.
     pub fn rivals(seed: u64) -> impl Iterator<Item = Mode> {
@@ -33,6 +38,7 @@ impl Mode {
             optimize: true,
             jit_threshold,
             gc_stress: seed % 8 == place,
+            has_budget: seed % 7 == place,
         })
     }
 
@@ -41,7 +47,7 @@ impl Mode {
         options.optimize = self.optimize;
         options.jit_threshold = self.jit_threshold;
         options.gc_stress = self.gc_stress;
-        options.access = Access::NONE;
+        options.budgets.max_ops = self.has_budget.then_some(MAX_OPS);
         let (mut vm, capture) = captured(options);
         let ending = std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || {
             let module = vm.assemble(Program::new("random.pir", text))?;
@@ -63,6 +69,9 @@ impl std::fmt::Display for Mode {
             _ if !self.optimize => write!(formatter, "--no-optimize")?,
             None => write!(formatter, "--no-jit")?,
             Some(threshold) => write!(formatter, "--jit-threshold {threshold}")?,
+        }
+        if self.has_budget {
+            write!(formatter, " --max-ops {MAX_OPS}")?;
         }
         formatter.write_str(if self.gc_stress { " --gc-stress" } else { "" })
     }

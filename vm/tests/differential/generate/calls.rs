@@ -7,6 +7,8 @@ use super::scope::Sort;
 /// In the order that parameters must come in.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Passing {
+    /// How much deeper a recursion may go. Nothing writes it.
+    Depth,
     Plain,
     Optional,
     Slurpy,
@@ -51,7 +53,7 @@ impl Generator {
         for (place, &(sort, passing)) in signature.parameters.iter().enumerate() {
             let name = self.fresh(&sort.letter().to_string());
             let flags = match passing {
-                Passing::Plain => String::new(),
+                Passing::Depth | Passing::Plain => String::new(),
                 Passing::Optional => ":optional".into(),
                 Passing::Slurpy => ":slurpy".into(),
                 Passing::Named => format!(":named('p{place}')"),
@@ -65,6 +67,7 @@ impl Generator {
                 self.expand(&format!("if has_{name} goto @L1 ; {default} ; @L1:"));
             }
             match passing {
+                Passing::Depth => self.scope.counter = Some(name),
                 Passing::Slurpy => self.part(|this| {
                     this.expand(&format!(
                         "@T1 = elements {name} ; @I += @T1 ; unless @T1 goto @L1 ; \
@@ -161,15 +164,14 @@ impl Generator {
         self.invoke(&callee, &family.signature, depth.as_deref(), is_tail);
     }
 
-    /// `first`, if there is one, is the first argument.
     pub(super) fn invoke(
         &mut self,
         callee: &str,
         signature: &Signature,
-        first: Option<&str>,
+        depth: Option<&str>,
         is_tail: bool,
     ) {
-        let arguments = self.arguments(signature, first).join(", ");
+        let arguments = self.arguments(signature, depth).join(", ");
         if is_tail {
             return self.expand(&format!(".tailcall {callee}({arguments})"));
         }
@@ -178,7 +180,9 @@ impl Generator {
             let sort = if self.one_in(5) { self.sort(&Sort::SCALARS) } else { sort };
             results.push(self.variable(sort));
         }
-        let mut after = "{|say @V}";
+        // Printing in `main` shows a wrong result at once, and leaves the subs free of output.
+        let shown = results.iter().filter(|_| self.scope.results.is_none());
+        let mut after: String = shown.map(|result| format!("{{|say {result}}} ; ")).collect();
         match self.rng.u8(..24) {
             0 => drop(results.pop()),
             1 => results.push("@I".into()),
@@ -186,7 +190,7 @@ impl Generator {
             3 => {
                 results.pop();
                 results.push("@P1 :slurpy".into());
-                after = "@U1 = join ',', @P1 ; say @U1";
+                after = "@U1 = join ',', @P1 ; say @U1".into();
             }
             _ => {}
         }
@@ -194,11 +198,12 @@ impl Generator {
         self.expand(&format!("({results}) = {callee}({arguments}) ; {after}"));
     }
 
-    fn arguments(&mut self, signature: &Signature, first: Option<&str>) -> Vec<String> {
+    fn arguments(&mut self, signature: &Signature, depth: Option<&str>) -> Vec<String> {
         let (mut positional, mut named) = (Vec::new(), Vec::new());
         let mut has_stopped = false;
         for (place, &(sort, passing)) in signature.parameters.iter().enumerate() {
             match passing {
+                Passing::Depth => {}
                 Passing::Optional if has_stopped || self.one_in(2) => has_stopped = true,
                 Passing::NamedOptional if self.one_in(2) => {}
                 Passing::Plain | Passing::Optional => positional.push(self.operand(sort)),
@@ -214,9 +219,7 @@ impl Generator {
         } else if self.one_in(60) {
             positional.pop();
         }
-        if let Some(first) = first {
-            positional.splice(..positional.len().min(1), [first.to_owned()]);
-        }
+        positional.splice(..0, depth.map(String::from));
         if self.one_in(10) {
             let array = self.fresh("$P");
             self.expand(&format!("{array} = new 'ResizablePMCArray'"));

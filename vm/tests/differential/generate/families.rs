@@ -60,7 +60,7 @@ impl Generator {
         let style = self.pick(&styles);
         let mut signature = self.signature();
         match style {
-            Recursive => signature.parameters.insert(0, (Sort::Int, Passing::Plain)),
+            Recursive => signature.parameters.insert(0, (Sort::Int, Passing::Depth)),
             Multi => signature.parameters = vec![(Sort::Box, Passing::Plain); 2],
             _ => {}
         }
@@ -126,11 +126,9 @@ impl Generator {
     }
 
     fn recursion(&mut self, family: &Family) {
-        let (_, depth) = self.scope.variables.remove(0);
-        self.scope.counter = Some(depth.clone());
         self.scope.nesting = 2;
         let (base, smaller) = (self.fresh("L"), self.fresh("$I"));
-        self.expand(&format!("if {depth} <= 0 goto {base} ; {smaller} = {depth} - 1"));
+        self.expand(&format!("if @C <= 0 goto {base} ; {smaller} = @C - 1"));
         for is_last in [false, true] {
             let callee = format!("{}{{||_twin}}", family.name);
             let is_tail = is_last && self.one_in(2);
