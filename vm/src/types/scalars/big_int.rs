@@ -13,6 +13,8 @@ use std::borrow::Cow;
 /// About twenty million decimal digits.
 const MAX_BITS: u64 = 1 << 26;
 
+const LONGEST_PARSED_WHOLE: usize = 4000;
+
 /// Programs ask for GMP's version to avoid the bugs of old releases, so this names a sound one.
 const GMP_LEVEL: &str = "6.2.1";
 
@@ -163,8 +165,19 @@ pub(super) fn parse(vm: &mut Vm, text: Str, base: i64) -> Result<Digits> {
     check_size(vm, bits)?;
     let text = text.to_string();
     compute(vm, bits, [], move |[]| {
-        Digits::parse_bytes(text.trim().as_bytes(), radix).unwrap_or_default()
+        parse_in_halves(text.trim().as_bytes(), radix).unwrap_or_default()
     })
+}
+
+/// `parse_bytes` alone takes quadratic time.
+fn parse_in_halves(text: &[u8], radix: u32) -> Option<Digits> {
+    let (high, low) = text.split_at(text.len() / 2);
+    if text.len() < LONGEST_PARSED_WHOLE || !low.iter().all(u8::is_ascii_alphanumeric) {
+        return Digits::parse_bytes(text, radix);
+    }
+    let high = parse_in_halves(high, radix)? * num_traits::Pow::pow(Digits::from(radix), low.len());
+    let low = parse_in_halves(low, radix)?;
+    Some(if text[0] == b'-' { high - low } else { high + low })
 }
 
 fn convert(vm: &mut Vm, value: Value) -> Result<Digits> {

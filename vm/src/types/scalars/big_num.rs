@@ -28,7 +28,10 @@ fn new(vm: &mut Vm, value: BigDecimal) -> Result<Pmc> {
     if value.fractional_digit_count().unsigned_abs() > 4 * MAX_EXPONENT {
         return Err(out_of_range(vm));
     }
-    let value = value.with_prec(PRECISION).normalized();
+    // Both steps are slow, and most values need neither.
+    let value = if value.digits() > PRECISION { value.with_prec(PRECISION) } else { value };
+    let ends_in_zero = (&*value.as_bigint_and_scale().0 % 10u32).is_zero();
+    let value = if ends_in_zero { value.normalized() } else { value };
     if value.order_of_magnitude().unsigned_abs() > MAX_EXPONENT {
         return Err(out_of_range(vm));
     }
