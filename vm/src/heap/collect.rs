@@ -103,9 +103,11 @@ impl Heap {
     }
 
     pub fn sweep(&mut self, Collection { tracer }: Collection) {
-        if tracer.is_full || self.young_properties {
+        if tracer.is_full {
             self.properties.retain(|&cell, _| tracer.has_reached(cell));
-            self.young_properties = false;
+        }
+        for cell in self.young_properties.drain(..).filter(|&cell| !tracer.has_reached(cell)) {
+            self.properties.remove(&cell);
         }
         self.old_bytes += tracer.marked_bytes;
         let marked_bytes = self.old_bytes;

@@ -41,7 +41,8 @@ pub(crate) struct Heap {
     old_destructibles: usize,
     /// The property hash of each PMC that has one. An entry lives as long as its key.
     properties: HashMap<Cell, Pmc>,
-    young_properties: bool,
+    /// The keys of `properties` that a young collection may free.
+    young_properties: Vec<Cell>,
     /// The `age` of cells that are known to be live.
     colour: u8,
     /// All bytes ever allocated, with those that cells own outside the heap.
@@ -67,7 +68,7 @@ impl Heap {
             destructible: Vec::new(),
             old_destructibles: 0,
             properties: HashMap::default(),
-            young_properties: false,
+            young_properties: Vec::new(),
             colour: 1,
             allocated: 0,
             next_collection: if stress { 0 } else { NURSERY_BYTES },

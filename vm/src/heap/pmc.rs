@@ -282,7 +282,7 @@ impl Pmc {
             vm.heap.note_store(cell);
             cell.edit_header(|header| header.flags |= Header::HAS_PROPERTIES);
             vm.heap.properties.insert(cell, properties);
-            vm.heap.young_properties |= cell.age() == 0;
+            vm.heap.young_properties.extend((cell.age() == 0).then_some(cell));
         }
     }
 }
