@@ -3,6 +3,7 @@
 .loadlib 'bit_ops'
 .loadlib 'io_ops'
 .loadlib 'math_ops'
+.loadlib 'obscure_ops'
 .loadlib 'trans_ops'
 
 .sub main :main

@@ -27,9 +27,9 @@ macro_rules! kinds {
                 }
             }
 
-            pub fn from_name(name: &str) -> Option<Kind> {
-                match name {
-                    $(stringify!($name) => Some(Kind::$name),)*
+            pub fn from_name(name: impl AsRef<[u8]>) -> Option<Kind> {
+                match name.as_ref() {
+                    $(name if name == stringify!($name).as_bytes() => Some(Kind::$name),)*
                     _ => None,
                 }
             }

@@ -77,7 +77,9 @@ impl Eq for Str {}
 impl PartialEq<&str> for Str {
     #[inline]
     fn eq(&self, other: &&str) -> bool {
-        if other.is_ascii() {
+        if self.len() > other.len() {
+            false
+        } else if other.is_ascii() {
             self.chars() == Chars::Narrow(other.as_bytes())
         } else {
             self.chars().iter().eq(other.chars().map(u32::from))

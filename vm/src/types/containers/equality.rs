@@ -71,6 +71,7 @@ impl Comparison {
         match a.kind() {
             _ if a == b => Ok(true),
             _ if a.is_null() || b.is_null() => Ok(false),
+            _ if let (Some(a), Some(b)) = (a.plain_int(), b.plain_int()) => Ok(a == b),
             Kind::Hash | Kind::FixedPMCArray | Kind::ResizablePMCArray => {
                 if self.seen.insert((a, b)) {
                     vm.claim(3 * size_of::<(Pmc, Pmc)>())?;

@@ -138,7 +138,7 @@ impl Hash {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn delete(self, vm: &mut Vm, key: Value) -> Result<()> {
         if let Some(place) = self.find(vm, key)? {
             vm[self.0].table.remove(place);

@@ -34,7 +34,10 @@ impl Path {
                 part = single_part(vm, part)?;
             }
             let Some((rest, next)) = vm[link].next else { return Ok(End::At(aggregate, part)) };
-            let inner = vm.get_keyed(aggregate, part, Type::Pmc)?.to_pmc(vm)?;
+            let inner = match element(aggregate, part) {
+                Some(inner) => inner,
+                None => vm.get_keyed(aggregate, part, Type::Pmc)?.to_pmc(vm)?,
+            };
             if inner.is_null() {
                 return Ok(End::Gap(aggregate));
             }
@@ -88,6 +91,13 @@ impl Path {
     pub fn delete(self, vm: &mut Vm, this: Pmc) -> Result<()> {
         self.apply(vm, this, Vm::delete_keyed).map(drop)
     }
+}
+
+/// An element that is within a built-in array of PMCs.
+#[inline(always)]
+fn element(aggregate: Pmc, part: Value) -> Option<Pmc> {
+    let Value::Int(index) = part else { return None };
+    aggregate.array::<Pmc>().filter(|_| takes_parts(aggregate.kind()))?.get(index as usize)
 }
 
 /// What a Key stands for when it is itself a part of another.

@@ -11,6 +11,7 @@ pub(crate) type Place = usize;
 
 const FIRST_CAPACITY: usize = 3;
 const LARGEST_SCANNED: usize = 8;
+const QUADRUPLED: std::ops::Range<usize> = 32..1024;
 /// Ends a chain. No table has this place.
 const END: u32 = u32::MAX;
 
@@ -123,7 +124,13 @@ impl<K: Copy, V: Copy> OrderedTable<K, V> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (K, V)> {
-        self.entries.iter().filter(|entry| entry.code != 0).map(|entry| (entry.key, entry.value))
+        self.used().map(|entry| (entry.key, entry.value))
+    }
+
+    /// Visits no free place after the last entry, so a table that has shrunk is quick again.
+    fn used(&self) -> impl Iterator<Item = &Entry<K, V>> {
+        let entries = self.entries.iter().skip(self.lowest_used as usize);
+        entries.filter(|entry| entry.code != 0).take(self.len())
     }
 
     /// Adds a key that the table lacks. `table` finds the table, which lies in the heap.
@@ -171,14 +178,19 @@ impl<K: Copy, V: Copy> OrderedTable<K, V> {
         let capacity = match table(vm).entries.len() {
             0 => FIRST_CAPACITY,
             len if len < LARGEST_SCANNED => LARGEST_SCANNED,
+            // Each growth relinks every entry, and a middling table is cheap to overshoot.
+            len if QUADRUPLED.contains(&len) => len * 4,
             len => len * 2,
         };
         let Self { mut entries, buckets, .. } = Self::with_capacity(vm, capacity)?;
         let this = table(vm);
         this.entries.iter().for_each(|&entry| entries.push(entry));
         (this.entries, this.buckets) = (entries, buckets);
-        if !this.buckets.is_empty() {
-            (0..this.entries.len()).for_each(|place| this.link(place));
+        let buckets = &mut *this.buckets;
+        if let Some(mask) = buckets.len().checked_sub(1) {
+            for (entry, place) in this.entries.iter_mut().zip(0..) {
+                entry.next = std::mem::replace(&mut buckets[entry.code as usize & mask], place);
+            }
         }
         Ok(())
     }
@@ -195,7 +207,7 @@ impl<K: Copy, V: Copy> OrderedTable<K, V> {
     /// A table with the same keys in the same order, and no free places. `table` is as for `add`.
     pub fn copy(vm: &mut Vm, table: impl Fn(&Vm) -> &Self) -> Result<Self> {
         let mut copy = Self::with_capacity(vm, table(vm).len())?;
-        for entry in table(vm).entries.iter().filter(|entry| entry.code != 0) {
+        for entry in table(vm).used() {
             copy.occupy(*entry);
         }
         Ok(copy)

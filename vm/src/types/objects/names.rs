@@ -4,7 +4,6 @@
 //! first class that any HLL gave that name.
 
 use super::Class;
-use super::collections::plain_text;
 use super::namespace::Namespace;
 use crate::heap::Shape;
 use crate::prelude::*;
@@ -37,7 +36,8 @@ pub(super) type Path = SmallVec<[Str; 6]>;
 
 pub(super) fn kind_named(names: &[Str]) -> Option<Kind> {
     let [name] = names else { return None };
-    Kind::from_name(plain_text(name)?)
+    let Chars::Narrow(name) = name.chars() else { return None };
+    Kind::from_name(name)
 }
 
 /// What stands for a string or key among recent answers; 0, which has none, for anything else.
