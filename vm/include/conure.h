@@ -61,7 +61,7 @@ typedef uint64_t conure_handle;
 /* UTF-8, or else the bytes of a binary string. The null string has null `data`.
  *
  * Strings that you pass are copied. Those that you receive end in a NUL, which `length` does not
- * count. A result lasts until the next call that runs PIR or gives a string, and may be passed to it. */
+ * count. A result lasts until the next call that gives a string, and may be passed to that call. */
 typedef struct conure_string {
     const char *data;
     size_t length;

@@ -120,14 +120,15 @@ const _: () = {
 impl Vm {
     pub fn new(options: Options) -> Vm {
         let warnings = if options.warnings { !0 } else { 0 };
+        let stack = Stack::new(options.max_depth);
         Vm {
             host: Default::default(),
             heap: Heap::new(options.gc_stress),
             pending: Pending::Nothing,
             has_hll_maps: false,
-            stack: Stack::new(options.max_depth),
+            doors: Doors::new(stack.top),
+            stack,
             signatures: Signatures::new(),
-            doors: Doors::default(),
             captured: Vec::new(),
             handlers: Vec::new(),
             handlers_installed: 0,

@@ -112,7 +112,7 @@ fn check_arrays(
 /// `results` has a place at `index`.
 #[inline(always)]
 unsafe fn write_result(machine: &Machine, results: *mut CValue, index: usize, value: Value<'_>) {
-    let value = CValue::new(value, |bytes| machine.strings.borrow_mut().store(index, bytes));
+    let value = CValue::new(value, |bytes| machine.store_result(index, bytes));
     // SAFETY: the caller's promise.
     unsafe { results.add(index).write(value) }
 }

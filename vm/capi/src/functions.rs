@@ -1,12 +1,12 @@
 //! Host functions written in C.
 
+use crate::Result;
 use crate::machine::{Machine, Status, enter};
 use crate::pointers::{Items, Out, Text, UserData, required};
 use crate::values::{CString, CValue};
-use crate::{Result, misuse};
 use conure::{Call, Error, Handle};
-use std::sync::Arc;
-use std::sync::OnceLock;
+use std::mem::MaybeUninit;
+use std::sync::{Arc, OnceLock};
 
 type Function = extern "C" fn(
     vm: Option<&Machine>,
@@ -17,7 +17,7 @@ type Function = extern "C" fn(
 type Destructor = extern "C" fn(data: UserData);
 
 /// A call with more arguments and results than this allocates.
-const FEW_VALUES: usize = 8;
+const FEW_VALUES: usize = 16;
 
 struct Callback {
     machine: *const Machine,
@@ -37,45 +37,55 @@ impl Drop for Callback {
 }
 
 impl Callback {
+    /// `values` has room for the arguments and then the results.
     #[inline(always)]
-    fn run(&self, call: &mut Call<'_>) -> Result<()> {
+    fn run(&self, call: &mut Call<'_>, values: &mut [MaybeUninit<CValue>]) -> Result<()> {
         // SAFETY: the machine outlives its VM, which is making this call.
         let machine = unsafe { &*self.machine };
         let (params, returns) = call.arity();
-        let (mut few, mut many) = ([CValue::ZERO; FEW_VALUES], Vec::new());
-        let values = few.get_mut(..params + returns).unwrap_or_else(|| {
-            many.resize(params + returns, CValue::ZERO);
-            &mut many
-        });
-        let (arguments, results) = values.split_at_mut(params);
-
-        let mut strings = machine.strings.borrow_mut();
-        let (floor, copies) = (strings.floor, strings.copies.len());
+        let (arguments, results) = values[..params + returns].split_at_mut(params);
         call.arguments(
             #[inline(always)]
             |index, value| {
-                arguments[index] = CValue::new(value, |bytes| strings.store(index, bytes));
+                arguments[index]
+                    .write(CValue::new(value, |bytes| machine.store_argument(index, bytes)));
             },
         );
-        strings.floor += params;
-        drop(strings);
+        match results {
+            [only] => _ = only.write(CValue::ZERO),
+            _ => results.fill(MaybeUninit::new(CValue::ZERO)),
+        }
 
-        let failures = machine.failures.get();
+        let (failures, results) = (machine.failures.get(), results.as_mut_ptr().cast::<CValue>());
         let status = machine.lend(call.vm(), || {
-            (self.function)(Some(machine), self.data, arguments.as_ptr(), results.as_mut_ptr())
+            (self.function)(Some(machine), self.data, arguments.as_ptr().cast(), results)
         });
-        let outcome = match status {
-            // SAFETY: the function has written results of the types that its signature says.
-            Status::OK => call.set_results(
-                #[inline(always)]
-                |index, ty| unsafe { CValue::read(&results[index], ty) },
-            ),
-            _ => Err(reason(machine, status, failures)),
-        };
-        let mut strings = machine.strings.borrow_mut();
-        strings.floor = floor;
-        strings.copies.truncate(copies);
+        if status != Status::OK {
+            machine.free_copies();
+            return Err(reason(machine, status, failures));
+        }
+        // SAFETY: the function has written results of the types that its signature says.
+        let outcome = call.set_results(
+            #[inline(always)]
+            |index, ty| unsafe { CValue::read(results.add(index), ty) },
+        );
+        machine.free_copies();
         outcome
+    }
+
+    #[inline(never)]
+    fn run_with_many_values(&self, call: &mut Call<'_>, count: usize) -> Result<()> {
+        self.run(call, &mut Box::new_uninit_slice(count))
+    }
+
+    #[inline(always)]
+    fn answer(&self, call: &mut Call<'_>) -> Result<()> {
+        match call.arity() {
+            (params, returns) if params + returns > FEW_VALUES => {
+                self.run_with_many_values(call, params + returns)
+            }
+            _ => self.run(call, &mut [MaybeUninit::uninit(); FEW_VALUES]),
+        }
     }
 }
 
@@ -101,7 +111,7 @@ extern "C" fn conure_function_new(
             let (function, armed) = (required(function, "function")?, Arc::new(OnceLock::new()));
             let callback = Callback { machine, function, data, destructor: armed.clone() };
             let made =
-                vm.function_with(signature.str("signature")?, move |call| callback.run(call))?;
+                vm.function_with(signature.str("signature")?, move |call| callback.answer(call))?;
             destructor.into_iter().for_each(|destructor| _ = armed.set(destructor));
             Ok(made)
         })
@@ -116,11 +126,8 @@ extern "C" fn conure_copy_string(
     copy: Out<CString>,
 ) -> Status {
     enter(vm, |_, machine| {
-        if machine.depth.get() == 0 {
-            return Err(misuse("conure_copy_string is only for host functions"));
-        }
         // SAFETY: `length` is its length.
         let bytes = unsafe { data.slice(length, "data")? };
-        copy.fill(|| Ok(machine.strings.borrow_mut().copy(bytes)))
+        copy.fill(|| machine.copy(bytes))
     })
 }

@@ -1,7 +1,7 @@
 //! `conure_vm`, and the one way into it, where errors and panics become statuses.
 
 use crate::pointers::{Out, Text};
-use crate::values::Strings;
+use crate::values::{CString, Side, Strings};
 use crate::{Result, misuse};
 use conure::{Error, Handle, Options, Vm};
 use std::cell::{Cell, RefCell};
@@ -30,9 +30,10 @@ pub struct Machine {
     /// The VM, when C may use it: between calls, or as a running host function has borrowed it.
     lent: Cell<Option<NonNull<Vm>>>,
     /// How many host functions are running.
-    pub depth: Cell<usize>,
+    depth: Cell<usize>,
     is_broken: Cell<bool>,
-    pub strings: RefCell<Strings>,
+    strings: RefCell<Strings>,
+    has_copies: Cell<bool>,
     /// How many calls have failed, and the last of them.
     pub failures: Cell<u64>,
     failure: RefCell<Option<Failure>>,
@@ -54,6 +55,7 @@ impl Machine {
             depth: Cell::new(0),
             is_broken: Cell::new(false),
             strings: RefCell::default(),
+            has_copies: Cell::new(false),
             failures: Cell::new(0),
             failure: RefCell::default(),
         }
@@ -91,6 +93,35 @@ impl Machine {
             std::panic::resume_unwind(Box::new(()));
         }
         status
+    }
+
+    /// Keeps the string at `index` of the results of a call that C made.
+    #[inline(never)]
+    pub fn store_result(&self, index: usize, bytes: &[u8]) -> CString {
+        self.strings.borrow_mut().store(self.depth.get(), Side::Results, index, bytes)
+    }
+
+    /// Keeps the string at `index` of the arguments of the host function that is about to run.
+    #[inline(never)]
+    pub fn store_argument(&self, index: usize, bytes: &[u8]) -> CString {
+        self.strings.borrow_mut().store(self.depth.get() + 1, Side::Arguments, index, bytes)
+    }
+
+    /// Keeps a string for the running host function.
+    pub fn copy(&self, bytes: &[u8]) -> Result<CString> {
+        if self.depth.get() == 0 {
+            return Err(misuse("conure_copy_string is only for host functions"));
+        }
+        self.has_copies.set(true);
+        Ok(self.strings.borrow_mut().copy(self.depth.get(), bytes))
+    }
+
+    /// Frees the copies of a host function that has returned.
+    #[inline(always)]
+    pub fn free_copies(&self) {
+        if self.has_copies.get() {
+            self.has_copies.set(self.strings.borrow_mut().keep_copies(self.depth.get()));
+        }
     }
 
     /// Drops the VM, whose destructors may still pass this to the API, unless it is in use.

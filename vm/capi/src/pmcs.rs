@@ -14,7 +14,10 @@ fn fetch(
     work: impl FnOnce(&mut Vm, Type) -> Result<Value<'static>>,
 ) -> Status {
     enter(vm, |vm, machine| {
-        out.fill(|| work(vm, ty.get()?).map(|value| machine.strings.borrow_mut().result(value)))
+        out.fill(|| {
+            work(vm, ty.get()?)
+                .map(|value| CValue::new(value, |bytes| machine.store_result(0, bytes)))
+        })
     })
 }
 
@@ -51,9 +54,7 @@ extern "C" fn conure_clone(vm: Option<&Machine>, pmc: Handle, copy: Out<Handle>)
 #[unsafe(no_mangle)]
 extern "C" fn conure_type_name(vm: Option<&Machine>, pmc: Handle, name: Out<CString>) -> Status {
     enter(vm, |vm, machine| {
-        name.fill(|| {
-            pmc.type_name(vm).map(|name| machine.strings.borrow_mut().store(0, name.as_bytes()))
-        })
+        name.fill(|| pmc.type_name(vm).map(|name| machine.store_result(0, name.as_bytes())))
     })
 }
 

@@ -92,11 +92,16 @@ impl CValue {
 /// The strings that C has received. Their buffers are used again, so calls do not allocate.
 #[derive(Default)]
 pub struct Strings {
-    buffers: Vec<Vec<u8>>,
-    /// The buffers below this hold the arguments of running host functions.
-    pub floor: usize,
-    /// What `conure_copy_string` made for running host functions.
-    pub copies: Vec<Vec<u8>>,
+    /// For each depth of host functions, the arguments of the one there and the results of its calls.
+    levels: Vec<[Vec<Vec<u8>>; 2]>,
+    /// What `conure_copy_string` made, and at what depth.
+    copies: Vec<(usize, Vec<u8>)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Side {
+    Arguments,
+    Results,
 }
 
 /// A buffer that grew past this is freed when it is next needed for less.
@@ -104,25 +109,31 @@ const LARGEST_SPARE: usize = 64 << 10;
 
 impl Strings {
     /// Copies the value at `index` of a call, in place of an earlier call's.
-    pub fn store(&mut self, index: usize, bytes: &[u8]) -> CString {
-        let index = self.floor + index;
-        if index >= self.buffers.len() {
-            self.buffers.resize_with(index + 1, Vec::new);
-        }
-        let buffer = &mut self.buffers[index];
+    #[inline]
+    pub fn store(&mut self, depth: usize, side: Side, index: usize, bytes: &[u8]) -> CString {
+        let buffer = grown_to(&mut grown_to(&mut self.levels, depth)[side as usize], index);
         buffer.clear();
         buffer.shrink_to(LARGEST_SPARE.max(2 * bytes.len()));
         terminated(buffer, bytes)
     }
 
-    pub fn copy(&mut self, bytes: &[u8]) -> CString {
-        terminated(self.copies.push_mut(Vec::new()), bytes)
+    pub fn copy(&mut self, depth: usize, bytes: &[u8]) -> CString {
+        terminated(&mut self.copies.push_mut((depth, Vec::new())).1, bytes)
     }
 
-    /// A function's only result.
-    pub fn result(&mut self, value: Value<'_>) -> CValue {
-        CValue::new(value, |bytes| self.store(0, bytes))
+    /// Frees the copies made deeper than `depth`, and tells whether others remain.
+    pub fn keep_copies(&mut self, depth: usize) -> bool {
+        while self.copies.pop_if(|copy| copy.0 > depth).is_some() {}
+        !self.copies.is_empty()
     }
+}
+
+#[inline(always)]
+fn grown_to<T: Default>(items: &mut Vec<T>, index: usize) -> &mut T {
+    if index >= items.len() {
+        items.resize_with(index + 1, T::default);
+    }
+    &mut items[index]
 }
 
 #[inline]

@@ -5,7 +5,7 @@
 
 use super::{Frame, HEADER_SLOTS, Link, Place, Point, Resume, SignatureId};
 use crate::Error;
-use crate::code::{Code, DOOR, Instruction};
+use crate::code::{Code, DOOR, Instruction, Sub};
 use crate::constants::Severity;
 use crate::error::Pending;
 use crate::heap::Pins;
@@ -54,8 +54,8 @@ pub(crate) struct Door {
     pub pins: Pins,
 }
 
-#[derive(Default)]
 pub(crate) struct Doors {
+    /// The first is the front door, which is always open, so that the host's own calls set up nothing.
     open: Vec<Door>,
     opened: u64,
     /// What the next door will be.
@@ -77,6 +77,33 @@ impl Trace for Doors {
 }
 
 impl Doors {
+    pub fn new(base: Frame) -> Doors {
+        let front = Door {
+            window: base.window.wrapping_add(HEADER_SLOTS),
+            caller: base,
+            serial: 0,
+            is_host: true,
+            is_rooted: true,
+            allocated_before: 0,
+            pins: Pins::default(),
+        };
+        Doors {
+            open: vec![front],
+            opened: 0,
+            next_is_host: false,
+            next_is_rooted: false,
+            roots: Vec::new(),
+            collection_postponed: false,
+        }
+    }
+
+    #[inline(always)]
+    fn front(&mut self) -> &mut Door {
+        // SAFETY: `new` opened it, and only the doors that `run_door` opens are closed.
+        unsafe { self.open.get_unchecked_mut(0) }
+    }
+
+    #[inline]
     pub fn count(&self) -> usize {
         self.open.len()
     }
@@ -119,7 +146,7 @@ impl Doors {
         if self.next_is_host {
             return top.window.wrapping_add(1);
         }
-        self.open.get(self.innermost_host()).map_or(top.window, |door| door.window)
+        self.open[self.innermost_host()].window
     }
 
     /// Whether the interpreter loop with this floor is the one that `door` started.
@@ -160,6 +187,39 @@ impl Vm {
         self.run_door(place, true, true, start).map(|end| !std::ptr::eq(end, &DOOR))
     }
 
+    /// Where `through_front_door` puts its frame.
+    #[inline(always)]
+    pub(crate) fn front_window(&mut self) -> *mut u64 {
+        self.doors.front().window
+    }
+
+    /// Like `through_typed_door`, for a sub whose arguments are in place.
+    ///
+    /// # Safety
+    /// No PIR is running, the stack has fuel, and `front_window` holds the parameters of `sub`.
+    #[inline(always)]
+    pub(crate) unsafe fn through_front_door(&mut self, sub: Sub, door: &TypedDoor) -> Result<bool> {
+        // SAFETY: the caller's promise.
+        unsafe { std::hint::assert_unchecked(self.stack.fuel > 0) };
+        let place = Place { window: self.front_window(), return_to: door.address() };
+        let started = self.push_frame(place, sub, self[sub.routine()].entry);
+        // SAFETY: the top frame is at its entry.
+        let result = started.and_then(|()| unsafe { self.dispatch() });
+        let result = result.or_else(|unwind| self.recover_at_front_door(unwind));
+
+        // A continuation into this call must not find the next one.
+        self.doors.opened += 1;
+        self.doors.front().serial = self.doors.opened;
+        let end = std::mem::replace(&mut self.stack.top, self.doors.front().caller).pc;
+        result.map(|()| !std::ptr::eq(end, &DOOR))
+    }
+
+    #[cold]
+    fn recover_at_front_door(&mut self, unwind: Unwind) -> Result<()> {
+        let floor = self.front_window();
+        self.interpret(floor, Err(unwind))
+    }
+
     /// Where the next door will put its frame.
     #[inline(always)]
     pub(crate) fn door_window(&self) -> *mut u64 {
@@ -177,7 +237,7 @@ impl Vm {
     ) -> Result<*const Instruction> {
         let (caller, doors) = (self.stack.top, &mut self.doors);
         // Finding the end of the machine stack is slow the first time, so start-up does without.
-        let is_outermost = doors.open.is_empty();
+        let is_outermost = doors.open.len() == 1 && caller.sub().is_none();
         doors.opened += 1;
         doors.open.push(Door {
             window: place.window,

@@ -300,6 +300,7 @@ impl Vm {
             self[routine].has_filled_caches = false;
             self[routine].lowered_mut().clear_caches();
         }
+        self.host.methods.clear();
         self.discard_native_code();
     }
 

@@ -188,6 +188,7 @@ impl Heap {
         self.space.cells_allocated()
     }
 
+    #[inline]
     pub fn bytes_allocated(&self) -> usize {
         self.allocated
     }

@@ -6,6 +6,7 @@
 use super::signature::Prepared;
 use super::{Handle, Raw, Signature, Value, misuse};
 use crate::call::{Link, Place, Signature as Interned};
+use crate::code::Sub;
 use crate::constants::Check;
 use crate::error::HostResult;
 use crate::prelude::*;
@@ -68,6 +69,24 @@ impl Handle {
         argument: impl FnMut(usize, Type) -> Value<'a>,
         result: impl FnMut(usize, Value<'_>),
     ) -> HostResult<()> {
+        if let Some(prepared) = vm.host.find_prepared(signature)
+            && prepared.is_numeric
+            && let Some(sub) = vm.host.find(self).and_then(|callee| vm.exact_sub(callee, prepared))
+        {
+            return vm.call_exact::<true>(sub, prepared, argument, result);
+        }
+        self.call_with_any_types(vm, signature, argument, result)
+    }
+
+    /// This stands apart so that a call with numbers needs few registers.
+    #[inline(never)]
+    fn call_with_any_types<'a>(
+        self,
+        vm: &mut Vm,
+        signature: Signature,
+        argument: impl FnMut(usize, Type) -> Value<'a>,
+        result: impl FnMut(usize, Value<'_>),
+    ) -> HostResult<()> {
         let (callee, prepared) = (vm.host.pmc(self)?, vm.host.prepared(signature)?);
         vm.call_prepared(callee, prepared, argument, result)
     }
@@ -81,8 +100,8 @@ impl Signature {
         Ok((arguments.entries.len(), results.entries.len()))
     }
 
-    /// Like [`Handle::call_with`], for the method `name` of the first argument.
-    #[inline]
+    /// Like [`Handle::call_with`], for the method `name` of the first argument, which it asks for twice.
+    #[inline(always)]
     pub fn call_method<'a>(
         self,
         vm: &mut Vm,
@@ -91,25 +110,17 @@ impl Signature {
         result: impl FnMut(usize, Value<'_>),
     ) -> HostResult<()> {
         let prepared = vm.host.prepared(self)?;
-        let first = prepared.arguments.entries.first().map(|entry| argument(0, entry.ty));
+        let first =
+            (prepared.argument_types.first() == Some(&Type::Pmc)).then(|| argument(0, Type::Pmc));
         let Some(Value::Pmc(invocant)) = first else {
             return Err(misuse(format_args!("the first argument of '{name}' must be an invocant")));
         };
         let method = vm.method_for_host(invocant, name)?;
-        let argument = |index, ty| if index == 0 { invocant.into() } else { argument(index, ty) };
         vm.call_prepared(method, prepared, argument, result)
     }
 }
 
 impl Vm {
-    pub(super) fn method_for_host(&mut self, invocant: Handle, name: &str) -> HostResult<Pmc> {
-        let invocant = self.host.pmc(invocant)?;
-        self.for_host(|vm| {
-            let name = vm.str(name);
-            vm.method_to_call(invocant, name)
-        })
-    }
-
     fn call_dynamically(
         &mut self,
         callee: Pmc,
@@ -123,6 +134,14 @@ impl Vm {
         Ok(results.iter().map(|raw| self.export(raw).into_owned()).collect())
     }
 
+    /// The sub, if the arguments can go straight into its window through the front door.
+    #[inline(always)]
+    fn exact_sub(&self, callee: Pmc, prepared: &Prepared) -> Option<Sub> {
+        let sub = callee.as_plain_sub()?;
+        let is_exact = self[sub.routine()].entry_signature == prepared.arguments_id;
+        (is_exact && self.stack.fuel > 0 && self.host.running.is_empty()).then_some(sub)
+    }
+
     #[inline(always)]
     fn call_prepared<'a>(
         &mut self,
@@ -131,26 +150,40 @@ impl Vm {
         mut argument: impl FnMut(usize, Type) -> Value<'a>,
         mut result: impl FnMut(usize, Value<'_>),
     ) -> HostResult<()> {
-        let place = Place { window: self.door_window(), return_to: prepared.door.address() };
-        let exact = callee.as_plain_sub().filter(|sub| {
-            self[sub.routine()].entry_signature == prepared.arguments.id && self.stack.fuel > 0
-        });
-        let Some(sub) = exact else {
-            return self.call_with_binding(callee, prepared, place, &mut argument, &mut result);
-        };
-        for (index, entry) in prepared.arguments.entries.iter().enumerate() {
-            let bits = self.import_as(argument(index, entry.ty), entry.ty)?.bits();
+        match self.exact_sub(callee, prepared).filter(|_| prepared.is_short) {
+            Some(sub) => self.call_exact::<false>(sub, prepared, argument, result),
+            None => self.call_with_binding(callee, prepared, &mut argument, &mut result),
+        }
+    }
+
+    /// `sub` is from `exact_sub`, and the signature is short.
+    #[inline(always)]
+    fn call_exact<'a, const IS_NUMERIC: bool>(
+        &mut self,
+        sub: Sub,
+        prepared: &Prepared,
+        mut argument: impl FnMut(usize, Type) -> Value<'a>,
+        mut result: impl FnMut(usize, Value<'_>),
+    ) -> HostResult<()> {
+        // This lets the compiler drop the code for strings and PMCs.
+        let narrowed = |ty| if IS_NUMERIC && ty != Type::Int { Type::Num } else { ty };
+        let window = self.front_window();
+        for (index, &ty) in prepared.argument_types.iter().enumerate() {
+            let bits = self.import_as(argument(index, narrowed(ty)), narrowed(ty))?.bits();
             // SAFETY: with fuel left, the sub's frame fits here, and it has a slot for each parameter.
-            unsafe { place.window.add(index).write(bits) };
+            unsafe { window.add(index).write_volatile(bits) };
         }
-        let outcome = self.through_typed_door(place, |vm, place| {
-            vm.push_frame(place, sub, vm[sub.routine()].entry)
-        });
+        // SAFETY: `exact_sub` saw fuel and no running host function, and the arguments are in place.
+        let outcome = unsafe { self.through_front_door(sub, &prepared.door) };
+        let window = self.front_window();
         if !matches!(outcome, Ok(true)) || self.has_waiting_output() {
-            return self.finish_call(outcome, prepared.results, place, &mut result);
+            return self.finish_call(outcome, prepared.results, window, result);
         }
-        // SAFETY: the door said that the results are there.
-        unsafe { self.export_slots(prepared.results, place.window, result) };
+        for (index, &ty) in prepared.result_types.iter().enumerate() {
+            // SAFETY: the door said that the results are there, and `result` cannot reach the VM.
+            let raw = unsafe { Raw::from_bits(narrowed(ty), window.add(index).read_volatile()) };
+            result(index, self.export(&raw));
+        }
         Ok(())
     }
 
@@ -159,7 +192,6 @@ impl Vm {
         &mut self,
         callee: Pmc,
         prepared: &Prepared,
-        place: Place,
         argument: &mut dyn FnMut(usize, Type) -> Value<'a>,
         result: &mut dyn FnMut(usize, Value<'_>),
     ) -> HostResult<()> {
@@ -167,24 +199,46 @@ impl Vm {
         for (index, entry) in prepared.arguments.entries.iter().enumerate() {
             slots.push(self.import_as(argument(index, entry.ty), entry.ty)?.bits());
         }
-        let outcome = self.through_typed_door(place, |vm, place| {
-            vm.with_arguments(|vm, arguments| {
-                // SAFETY: the slots were filled as this signature says.
-                unsafe { vm.gather(prepared.arguments, slots.as_ptr(), arguments)? };
-                vm.call_pmc(callee, arguments, Link::Call(place))
-            })
+        let place = Place { window: self.door_window(), return_to: prepared.door.address() };
+        // SAFETY: the slots were filled as this signature says.
+        let outcome = self.through_typed_door(place, |vm, place| unsafe {
+            vm.call_with_slots(callee, prepared.arguments, &slots, place)
         });
-        self.finish_call(outcome, prepared.results, place, result)
+        self.finish_call(outcome, prepared.results, place.window, result)
     }
 
-    /// `outcome` is what `through_typed_door` gave.
+    /// # Safety
+    /// `passed` describes the slots.
+    unsafe fn call_with_slots(
+        &mut self,
+        callee: Pmc,
+        passed: Interned,
+        slots: &[u64],
+        place: Place,
+    ) -> Result<()> {
+        if let Some(sub) = callee.as_plain_sub()
+            && self[sub.routine()].entry_signature == passed.id
+        {
+            self.push_frame(place, sub, self[sub.routine()].entry)?;
+            // SAFETY: the frame has a slot for each parameter.
+            unsafe { place.window.copy_from_nonoverlapping(slots.as_ptr(), slots.len()) };
+            return Ok(());
+        }
+        self.with_arguments(|vm, arguments| {
+            // SAFETY: the caller's promise.
+            unsafe { vm.gather(passed, slots.as_ptr(), arguments)? };
+            vm.call_pmc(callee, arguments, Link::Call(place))
+        })
+    }
+
+    /// `outcome` is what the door at `window` gave.
     #[inline(never)]
     fn finish_call(
         &mut self,
         outcome: Result<bool>,
         wanted: Interned,
-        place: Place,
-        result: &mut dyn FnMut(usize, Value<'_>),
+        window: *const u64,
+        mut result: impl FnMut(usize, Value<'_>),
     ) -> HostResult<()> {
         let bound = self.for_host(|vm| {
             if outcome? {
@@ -195,9 +249,12 @@ impl Vm {
                 vm.bind_slots(values, wanted, Check::ResultCount).map(Some)
             })
         })?;
-        let first = bound.as_ref().map_or(place.window.cast_const(), |slots| slots.as_ptr());
-        // SAFETY: either the door or the binding put the results there, and flushing runs no PIR.
-        unsafe { self.export_slots(wanted, first, result) };
+        let first = bound.as_ref().map_or(window, |slots| slots.as_ptr());
+        for (index, entry) in wanted.entries.iter().enumerate() {
+            // SAFETY: the door or the binding put the results there, and since then no PIR has run.
+            let raw = unsafe { Raw::from_bits(entry.ty, first.add(index).read()) };
+            result(index, self.export(&raw));
+        }
         Ok(())
     }
 
@@ -212,21 +269,5 @@ impl Vm {
         // SAFETY: there is a slot for each entry, and PIR that binding runs pins what they hold.
         unsafe { self.bind(values, wanted, slots.as_mut_ptr(), check)? };
         Ok(slots)
-    }
-
-    /// # Safety
-    /// The slots from `first` on hold live values that `signature` describes.
-    #[inline(always)]
-    unsafe fn export_slots(
-        &mut self,
-        signature: Interned,
-        first: *const u64,
-        mut result: impl FnMut(usize, Value<'_>),
-    ) {
-        for (index, entry) in signature.entries.iter().enumerate() {
-            // SAFETY: the caller's promise; `result` cannot reach the VM, so nothing is collected.
-            let raw = unsafe { Raw::from_bits(entry.ty, first.add(index).read()) };
-            result(index, self.export(&raw));
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Host functions: Rust closures that PIR calls like subs.
 //!
-//! A running one has its closure, arguments and results rooted in `Host`, and the Rust code that
+//! A running one has its closure, arguments and results rooted, and the Rust code that
 //! calls it holds nothing else. So it can call back in, and everything else can be collected.
 
 use super::call::Slots;
@@ -11,8 +11,8 @@ use crate::constants::Check;
 use crate::error::{HostResult, Pending};
 use crate::pmc::Invocation;
 use crate::prelude::*;
+use smallvec::smallvec;
 use std::any::Any;
-use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 type Body = dyn Fn(&mut Call<'_>) -> HostResult<()> + Send;
@@ -30,9 +30,9 @@ pub struct Call<'a> {
     tag: u64,
     params: Interned,
     returns: Interned,
-    /// Where its arguments start in `Host::values`. Its results follow them.
-    first: usize,
-    stays_on_its_thread: PhantomData<*const ()>,
+    /// Slots that `params` and `returns` describe.
+    arguments: *const u64,
+    results: *mut u64,
 }
 
 /// Frames of the interpreter still point into the VM, so nothing can safely go on, not even a panic.
@@ -62,8 +62,9 @@ impl Call<'_> {
     #[inline(always)]
     pub fn arguments(&mut self, mut receive: impl FnMut(usize, Value<'_>)) {
         self.vm();
-        for index in 0..self.params.entries.len() {
-            let raw = self.vm.host.values[self.first + index];
+        for (index, entry) in self.params.entries.iter().enumerate() {
+            // SAFETY: the slots last, and are rooted, until the function returns.
+            let raw = unsafe { Raw::from_bits(entry.ty, self.arguments.add(index).read()) };
             receive(index, self.vm.export(&raw));
         }
     }
@@ -76,10 +77,13 @@ impl Call<'_> {
         mut result: impl FnMut(usize, Type) -> Value<'v>,
     ) -> HostResult<()> {
         self.vm();
-        let first = self.first + self.params.entries.len();
         for (index, entry) in self.returns.entries.iter().enumerate() {
             let raw = self.vm.import_as(result(index, entry.ty), entry.ty)?;
-            self.vm.host.values[first + index] = raw;
+            if matches!(raw, Raw::Str(_) | Raw::Pmc(_)) {
+                self.vm.host.values.push(raw);
+            }
+            // SAFETY: there is a slot for each result until the function returns.
+            unsafe { self.results.add(index).write(raw.bits()) };
         }
         Ok(())
     }
@@ -121,19 +125,17 @@ impl Vm {
     }
 
     /// The body of a host function whose parameters need no binding to these arguments.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn host_function_taking(
         &self,
         callee: Pmc,
         arguments: Interned,
     ) -> Option<Gc<Function>> {
-        let function =
-            (callee.kind() == Kind::HostFunction).then(|| callee.data::<Function>())??;
-        (self[function].params == arguments).then_some(function)
+        callee.data::<Function>().filter(|&function| self[function].params == arguments)
     }
 
     /// # Safety
-    /// The slots from `first` on hold the function's parameters.
+    /// The slots of the running frame from `first` on hold the function's parameters.
     #[inline(never)]
     pub(crate) unsafe fn call_host_function(
         &mut self,
@@ -141,74 +143,106 @@ impl Vm {
         first: *const u64,
         link: Link,
     ) -> Result<()> {
-        let Function { params, returns, .. } = self[function];
-        // SAFETY: the caller's promise.
-        let start = unsafe { self.run_function(function, first)? };
-        if returns.id.single_type().is_some() {
-            let result = self.host.values[start + params.entries.len()];
-            self.host.values.truncate(start);
-            let place = self.vacate(link);
-            return self.deliver_one(place, result);
+        let returns = self[function].returns.id;
+        // SAFETY: a return address points to an instruction that lives as long as the caller.
+        if let Link::Call(place) = link
+            && returns.single_type().is_some()
+            && unsafe { &*place.return_to }.signature() == returns
+        {
+            let mut result = 0;
+            // SAFETY: the caller's promise, and its window has a slot here for its result.
+            unsafe {
+                self.run_function(function, first, &raw mut result)?;
+                place.window.write(result);
+            }
+            self.stack.top.pc = place.return_to;
+            return Ok(());
         }
+        // SAFETY: the caller's promise.
+        unsafe { self.call_with_any_results(function, first, link) }
+    }
+
+    /// # Safety
+    /// As for `call_host_function`.
+    #[inline(never)]
+    unsafe fn call_with_any_results(
+        &mut self,
+        function: Gc<Function>,
+        first: *const u64,
+        link: Link,
+    ) -> Result<()> {
         self.with_arguments(|vm, results| {
-            vm.take_results(function, start, results)?;
+            // SAFETY: the caller's promise.
+            unsafe { vm.run_function_into(function, first, results)? };
             let place = vm.vacate(link);
             vm.deliver(place, results)
         })
     }
 
-    /// On success, leaves the arguments and results in `Host::values`, from the index that it gives.
-    ///
     /// # Safety
-    /// As for `call_host_function`.
+    /// `arguments` are the function's parameters, and are rooted.
+    unsafe fn run_function_into(
+        &mut self,
+        function: Gc<Function>,
+        arguments: *const u64,
+        into: &mut Arguments,
+    ) -> Result<()> {
+        let returns = self[function].returns;
+        let mut results: Slots = smallvec![0; returns.entries.len()];
+        // SAFETY: the results have the types of `returns`, and PIR that flattening runs pins them.
+        unsafe {
+            self.run_function(function, arguments, results.as_mut_ptr())?;
+            self.gather(returns, results.as_ptr(), into)
+        }
+    }
+
+    /// # Safety
+    /// As for `run_function_into`, and `results` has a zero for each result.
     #[inline(always)]
-    unsafe fn run_function(&mut self, function: Gc<Function>, slots: *const u64) -> Result<usize> {
+    unsafe fn run_function(
+        &mut self,
+        function: Gc<Function>,
+        arguments: *const u64,
+        results: *mut u64,
+    ) -> Result<()> {
         // The host may write to the same place.
         if self.has_waiting_output() {
             self.flush_all()?;
         }
-        let Function { params, returns, .. } = self[function];
         let (host, doors) = (&mut self.host, self.doors.count());
-        let (tag, first) = (host.tag, host.values.len());
-        for (index, entry) in params.entries.iter().enumerate() {
-            // SAFETY: the caller's promise.
-            host.values.push(unsafe { Raw::from_bits(entry.ty, slots.add(index).read()) });
-        }
-        returns.entries.iter().for_each(|entry| host.values.push(Raw::zero(entry.ty)));
+        let (tag, rooted) = (host.tag, host.values.len());
         host.running.push(function);
         host.exception = Pmc::NULL;
 
         // SAFETY: `running` keeps the function alive, and nothing changes it.
-        let body = unsafe { &(*function.as_ptr()).body };
-        let mut call =
-            Call { vm: self, tag, params, returns, first, stays_on_its_thread: PhantomData };
-        let outcome = catch_unwind(AssertUnwindSafe(|| body(&mut call)));
+        let &Function { params, returns, ref body } = unsafe { &*function.as_ptr() };
+        let mut call = Call { vm: self, tag, params, returns, arguments, results };
+        let mut error = None;
+        let run = || body(&mut call).unwrap_or_else(|failure| error = Some(Box::new(failure)));
+        let panic = catch_unwind(AssertUnwindSafe(run)).err();
         call.vm();
 
         self.host.running.pop();
+        self.host.values.truncate(rooted);
         self.host.release_scoped();
-        if let Ok(Ok(())) = outcome {
-            std::mem::forget(outcome);
-            return Ok(first);
+        match (error, panic) {
+            (Some(error), _) => Err(self.function_failed(*error)),
+            (_, Some(panic)) => Err(self.function_panicked(panic, doors)),
+            (None, None) => Ok(()),
         }
-        self.host.values.truncate(first);
-        Err(self.function_failed(outcome, doors))
     }
 
     #[cold]
-    fn function_failed(
-        &mut self,
-        outcome: std::thread::Result<HostResult<()>>,
-        doors: usize,
-    ) -> Unwind {
-        let error = match outcome {
-            // The VM itself panicked, and its frames were left half unwound.
-            Err(panic) if self.doors.count() != doors => resume_unwind(panic),
-            Err(panic) => {
-                Error::exception(format!("a host function panicked: {}", text_of(&*panic)))
-            }
-            Ok(outcome) => outcome.expect_err("only a failure comes here"),
-        };
+    fn function_panicked(&mut self, panic: Box<dyn Any + Send>, doors: usize) -> Unwind {
+        // If the VM itself panicked, its frames were left half unwound.
+        if self.doors.count() != doors {
+            resume_unwind(panic);
+        }
+        self.error(ErrorKind::Die, format!("a host function panicked: {}", text_of(&*panic)))
+    }
+
+    #[cold]
+    fn function_failed(&mut self, error: Error) -> Unwind {
         let exception = self.host.exception;
         match error {
             Error::Exit(status) => self.unwind(Pending::Exit(status)),
@@ -227,20 +261,6 @@ impl Vm {
     fn describes(&mut self, exception: Pmc, text: &str) -> bool {
         !exception.is_null()
             && matches!(self.describe_uncaught(exception), Error::Exception { message, .. } if message == text)
-    }
-
-    /// Takes what `run_function` left from `start` on.
-    fn take_results(
-        &mut self,
-        function: Gc<Function>,
-        start: usize,
-        into: &mut Arguments,
-    ) -> Result<()> {
-        let Function { params, returns, .. } = self[function];
-        let results = self.host.values.drain(start..).skip(params.entries.len());
-        let slots: Slots = results.map(Raw::bits).collect();
-        // SAFETY: the results have the types of `returns`, and PIR that flattening runs pins them.
-        unsafe { self.gather(returns, slots.as_ptr(), into) }
     }
 }
 
@@ -271,10 +291,16 @@ impl PmcType for FunctionType {
 
     fn invoke(&self, vm: &mut Vm, this: Pmc, arguments: &mut Arguments) -> Result<Invocation> {
         let function = function_of(vm, this)?;
-        let slots = vm.bind_slots(arguments, vm[function].params, Check::ParamCount)?;
+        let (params, rooted) = (vm[function].params, vm.host.values.len());
+        let slots = vm.bind_slots(arguments, params, Check::ParamCount)?;
         arguments.clear();
-        // SAFETY: binding has just filled the slots.
-        let start = unsafe { vm.run_function(function, slots.as_ptr())? };
-        vm.take_results(function, start, arguments).map(|()| Invocation::Returned)
+        // SAFETY: binding has just filled the slots as `params` says.
+        let outcome = unsafe {
+            let values = params.entries.iter().zip(&slots);
+            vm.host.values.extend(values.map(|(entry, &bits)| Raw::from_bits(entry.ty, bits)));
+            vm.run_function_into(function, slots.as_ptr(), arguments)
+        };
+        vm.host.values.truncate(rooted);
+        outcome.map(|()| Invocation::Returned)
     }
 }

@@ -69,9 +69,14 @@ impl Host {
     }
 
     #[inline(always)]
+    pub(super) fn find(&self, handle: Handle) -> Option<Pmc> {
+        self.handles.pmcs.get(self.key(handle)).copied()
+    }
+
+    #[inline(always)]
     pub(super) fn pmc(&self, handle: Handle) -> HostResult<Pmc> {
-        match self.handles.pmcs.get(self.key(handle)) {
-            Some(&pmc) => Ok(pmc),
+        match self.find(handle) {
+            Some(pmc) => Ok(pmc),
             None if handle.is_null() => Ok(Pmc::NULL),
             None => Err(misuse(format_args!("the handle was released, or belongs to another VM"))),
         }

@@ -6,6 +6,7 @@ mod call;
 mod function;
 mod globals;
 mod handle;
+mod methods;
 mod objects;
 mod signature;
 mod typed;
@@ -30,7 +31,8 @@ pub(crate) struct Host {
     tag: u64,
     handles: handle::Handles,
     signatures: signature::Table,
-    /// The host functions that are running, and then their arguments and results.
+    pub methods: methods::Cache,
+    /// The host functions that are running, and those of their values that no window holds.
     running: Vec<Gc<function::Function>>,
     values: Vec<Raw>,
     /// The last exception that reached the host.
@@ -43,6 +45,7 @@ impl Default for Host {
             tag: RandomState::new().hash_one(()) & !handle::ALWAYS_SET,
             handles: Default::default(),
             signatures: Default::default(),
+            methods: Default::default(),
             running: Vec::new(),
             values: Vec::new(),
             exception: Pmc::NULL,
@@ -52,8 +55,9 @@ impl Default for Host {
 
 impl Trace for Host {
     fn trace(&self, tracer: &mut Tracer) {
-        let Host { tag: _, handles, signatures: _, running, values, exception } = self;
+        let Host { tag: _, handles, signatures: _, methods, running, values, exception } = self;
         handles.trace(tracer);
+        methods.trace(tracer);
         running.trace(tracer);
         values.trace(tracer);
         exception.trace(tracer);

@@ -4,6 +4,7 @@ use super::{Host, misuse};
 use crate::call::{Entry, Role, Signature as Interned, SignatureId, TypedDoor};
 use crate::error::HostResult;
 use crate::prelude::*;
+use arrayvec::ArrayVec;
 use conure_pbc::{ConstantId, Name, Param, ParamKind};
 use foldhash::HashMap;
 
@@ -26,10 +27,39 @@ impl Signature {
     }
 }
 
+const FEW_VALUES: usize = 12;
+
 pub(super) struct Prepared {
     pub arguments: Interned,
     pub results: Interned,
     pub door: TypedDoor,
+    /// What a call needs of those signatures, without following them.
+    pub arguments_id: SignatureId,
+    pub argument_types: ArrayVec<Type, FEW_VALUES>,
+    pub result_types: ArrayVec<Type, FEW_VALUES>,
+    /// Whether those types are the whole signature, and if so, whether they are all ints and nums.
+    pub is_short: bool,
+    pub is_numeric: bool,
+}
+
+impl Prepared {
+    fn new(arguments: Interned, results: Interned) -> Prepared {
+        let sides = [arguments, results];
+        let [argument_types, result_types]: [ArrayVec<_, _>; 2] =
+            sides.map(|side| side.entries.iter().map(|entry| entry.ty).take(FEW_VALUES).collect());
+        let is_short = sides.iter().all(|side| side.entries.len() <= FEW_VALUES);
+        let mut types = argument_types.iter().chain(&result_types);
+        Prepared {
+            arguments,
+            results,
+            door: TypedDoor::new(results.id),
+            arguments_id: arguments.id,
+            is_short,
+            is_numeric: is_short && types.all(|ty| matches!(ty, Type::Int | Type::Num)),
+            argument_types,
+            result_types,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -42,10 +72,16 @@ pub(super) struct Table {
 impl Host {
     /// The result lives as long as the VM.
     #[inline(always)]
+    pub(super) fn find_prepared<'vm>(&self, signature: Signature) -> Option<&'vm Prepared> {
+        let prepared = self.signatures.prepared.get((signature.0 ^ self.tag) as usize)?;
+        // SAFETY: the box is never changed, and never removed while the VM lives.
+        Some(unsafe { &*std::ptr::from_ref::<Prepared>(prepared) })
+    }
+
+    #[inline(always)]
     pub(super) fn prepared<'vm>(&self, signature: Signature) -> HostResult<&'vm Prepared> {
-        match self.signatures.prepared.get((signature.0 ^ self.tag) as usize) {
-            // SAFETY: the box is never changed, and never removed while the VM lives.
-            Some(prepared) => Ok(unsafe { &*std::ptr::from_ref::<Prepared>(prepared) }),
+        match self.find_prepared(signature) {
+            Some(prepared) => Ok(prepared),
             None => Err(misuse(format_args!("the signature was not made by this VM"))),
         }
     }
@@ -73,8 +109,7 @@ impl Vm {
     pub(super) fn prepare(&mut self, arguments: Interned, results: Interned) -> Signature {
         let Table { prepared, indexes } = &mut self.host.signatures;
         let index = indexes.entry((arguments.id, results.id)).or_insert_with(|| {
-            let door = TypedDoor::new(results.id);
-            prepared.push(Box::new(Prepared { arguments, results, door }));
+            prepared.push(Box::new(Prepared::new(arguments, results)));
             prepared.len() - 1
         });
         Signature(*index as u64 ^ self.host.tag)

@@ -74,7 +74,7 @@ impl Vm {
         match value {
             Value::Null if ty == Type::Str => Ok(Str::NULL.into()),
             _ if value.ty() == ty => self.import(&value),
-            _ => Err(misuse(format_args!("the signature wants {ty:?}, not {:?}", value.ty()))),
+            _ => Err(wrong_type(ty, value.ty())),
         }
     }
 
@@ -100,6 +100,13 @@ impl Vm {
     }
 }
 
+#[cold]
+#[inline(never)]
+fn wrong_type(wanted: Type, given: Type) -> crate::Error {
+    misuse(format_args!("the signature wants {wanted:?}, not {given:?}"))
+}
+
+#[inline]
 fn export_text(text: &Str) -> Value<'_> {
     match text.chars() {
         _ if text.is_null() => Value::Null,

@@ -16,7 +16,7 @@ impl Vm {
     /// # Safety
     /// `stack.top` is at an instruction of its frame's routine, or at a return address.
     #[inline(never)]
-    pub(super) unsafe fn dispatch(&mut self) -> Result<()> {
+    pub(crate) unsafe fn dispatch(&mut self) -> Result<()> {
         let vm = self;
         let Frame { mut window, mut pc } = vm.stack.top;
 
