@@ -45,9 +45,9 @@ typedef struct conure_vm conure_vm;
 
 /* The last failure's message; its backtrace, a line for each frame; and for CONURE_EXIT, the status.
  * The texts are never null, and last until the next failure. */
-const char *conure_error_message(const conure_vm *vm);
-const char *conure_error_backtrace(const conure_vm *vm);
-int64_t conure_exit_status(const conure_vm *vm);
+const char *conure_error_message(conure_vm *vm);
+const char *conure_error_backtrace(conure_vm *vm);
+int64_t conure_exit_status(conure_vm *vm);
 
 /* ---- Values */
 

@@ -70,3 +70,7 @@ mod prelude {
     pub(crate) use crate::value::Value;
     pub(crate) use conure_pbc::{Encoding, Type};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct EmbeddingGuide;

@@ -1,8 +1,8 @@
 //! Compiling, loading, saving and running. Bytecode is a PackfileView.
 
-use super::{Int, Interpreter, Pmc, Str, enter, obtain, perform};
+use super::{Int, Interpreter, Octets, Pmc, Str, enter, obtain, perform};
 use crate::loading::cannot_write;
-use crate::pointers::{Items, Out, Text};
+use crate::pointers::{Out, Text};
 use conure::{Handle, Program};
 use std::io::Write;
 
@@ -37,7 +37,7 @@ extern "C" fn Parrot_api_load_bytecode_file(
 #[unsafe(no_mangle)]
 extern "C" fn Parrot_api_load_bytecode_bytes(
     interp: Option<&Interpreter>,
-    bytes: Items<u8>,
+    bytes: Octets,
     length: Int,
     bytecode: Out<Pmc>,
 ) -> Int {

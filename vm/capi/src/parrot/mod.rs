@@ -10,7 +10,7 @@ mod strings;
 
 use crate::Result;
 use crate::machine::{Machine, Status};
-use crate::pointers::Out;
+use crate::pointers::{Items, Out, UserData};
 use conure::{Error, FromValue, Handle, Module, Program, Value, Vm};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -19,6 +19,7 @@ use std::sync::OnceLock;
 type Pmc = Handle;
 /// A String PMC that the host sees only as a string, and so cannot change.
 type Str = Handle;
+type Octets = Items<u8>;
 type Int = std::ffi::c_long;
 
 /// What the `Parrot_PMC` of an interpreter points to.
@@ -34,7 +35,7 @@ struct Tables {
     /// What `Parrot_api_get_result` will report, and the exception behind it.
     outcome: Option<(Error, Handle)>,
     backtraces: HashMap<Handle, String>,
-    pointers: HashMap<Handle, (crate::pointers::UserData, Int)>,
+    pointers: HashMap<Handle, (UserData, Int)>,
 }
 
 /// One call of the API.

@@ -1,6 +1,6 @@
 //! PMCs, and calls through a CallContext.
 
-use super::{Int, Interpreter, Pmc, Str, enter, obtain, perform};
+use super::{Int, Interpreter, Octets, Pmc, Str, enter, obtain, perform};
 use crate::misuse;
 use crate::pointers::{Items, Out, Text, UserData, required};
 use crate::values::{CType, CValue, text_value};
@@ -239,7 +239,7 @@ extern "C" fn Parrot_api_pmc_deserialize(
 #[unsafe(no_mangle)]
 extern "C" fn Parrot_api_pmc_deserialize_bytes(
     interp: Option<&Interpreter>,
-    bytes: Items<u8>,
+    bytes: Octets,
     length: Int,
     pmc: Out<Pmc>,
 ) -> Int {

@@ -1,7 +1,7 @@
 //! Strings into and out of an interpreter. Those that leave are allocated by `malloc`.
 
-use super::{Int, Interpreter, Str, enter, obtain};
-use crate::pointers::{Items, Out, Text, WideText};
+use super::{Int, Interpreter, Octets, Str, enter, obtain};
+use crate::pointers::{Out, Text, WideText};
 use crate::values::text_value;
 use crate::{Result, misuse};
 use libc::wchar_t;
@@ -50,7 +50,7 @@ extern "C" fn Parrot_api_string_import_wchar(
 #[unsafe(no_mangle)]
 extern "C" fn Parrot_api_string_import_binary(
     interp: Option<&Interpreter>,
-    bytes: Items<u8>,
+    bytes: Octets,
     length: Int,
     encoding: Text,
     string: Out<Str>,
