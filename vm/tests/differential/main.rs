@@ -26,9 +26,11 @@ fn every_mode_agrees_on_random_programs() {
         let text = source.to_string();
         std::fs::write(&latest, format!("{text}# seed {seed}\n")).unwrap();
         let expected = Mode::UNOPTIMIZED.run(&text);
-        assert!(expected.is_from_a_run(), "seed {seed}: {expected:?}");
         lines += expected.output.lines().count() as u64;
-        if let Some(mode) = Mode::rivals(seed).find(|mode| mode.run(&text) != expected) {
+        if !expected.is_from_a_run() {
+            println!("seed {seed} does not run to its end: {:?}", expected.ending);
+            differing.push(seed);
+        } else if let Some(mode) = Mode::rivals(seed).find(|mode| mode.run(&text) != expected) {
             println!("seed {seed} differs under {mode}");
             report(&source.reduced(|text| mode.differs_on(text)).to_string(), mode);
             differing.push(seed);

@@ -150,9 +150,11 @@ impl Generator {
                 let making = format!("{register} = {name}(@i)");
                 (format!("{{{making}|{}}}", kept(&making)), register)
             }
-            Style::Coroutine if self.one_in(2) => {
-                (kept(&format!("{look_up} ; {register} = clone {register}")), register)
-            }
+            // Without the reset, a clone could hold a continuation that leads to an earlier call.
+            Style::Coroutine if self.one_in(2) => (
+                kept(&format!("{look_up} ; {register} = clone {register} ; {register}.'reset'()")),
+                register,
+            ),
             _ if self.one_in(4) => (look_up, register),
             _ => (String::new(), name.clone()),
         };
