@@ -29,6 +29,8 @@ impl Vm {
 
     pub(crate) fn note_lowered(&mut self, _: usize) {}
 
+    pub(crate) fn age_native_code(&mut self) {}
+
     pub(crate) fn discard_native_code(&mut self) {}
 
     pub(crate) unsafe fn observe(&mut self) {}

@@ -3,7 +3,7 @@
 //! Each call runs a nested interpreter loop. An exception or a jump that leaves it comes back as
 //! `Err`, after the frames above the door have been unwound.
 
-use super::{Frame, HEADER_SLOTS, Link, Place, Point, Resume, SignatureId};
+use super::{Frame, HEADER_SLOTS, Place, Point, Resume, SignatureId};
 use crate::Error;
 use crate::code::{Code, DOOR, Instruction, Sub};
 use crate::constants::Severity;
@@ -290,14 +290,6 @@ impl Vm {
             pc: std::ptr::null(),
         };
         self.jump(Resume { home: None, point }, &mut Arguments::default())
-    }
-
-    /// Calls anything invokable; the results replace the arguments.
-    pub(crate) fn call_with(&mut self, callee: Pmc, arguments: &mut Arguments) -> Result<()> {
-        self.through_door(|vm, place| vm.call_pmc(callee, arguments, Link::Call(place)))?;
-        arguments.clear();
-        std::mem::swap(arguments, &mut self.delivered);
-        Ok(())
     }
 
     /// Calls anything invokable and gives its first result, if any.

@@ -112,11 +112,10 @@ impl Home {
     ) -> Option<*const Instruction> {
         self.handlers.is_empty().then(|| {
             // Volatile, so that a few slots are not worth a call of `memcpy`.
-            // SAFETY: the caller's promise.
-            self.slots
-                .iter()
-                .enumerate()
-                .for_each(|(index, &bits)| unsafe { window.add(index).write_volatile(bits) });
+            for (index, &bits) in self.slots.iter().enumerate() {
+                // SAFETY: the caller's promise.
+                unsafe { window.add(index).write_volatile(bits) };
+            }
             self.pc
         })
     }
@@ -126,11 +125,10 @@ impl Home {
     #[inline(always)]
     pub(super) unsafe fn copy_plain_frame_from(&mut self, frame: Frame) {
         self.pc = frame.pc;
-        // SAFETY: the caller's promise.
-        self.slots
-            .iter_mut()
-            .enumerate()
-            .for_each(|(index, bits)| *bits = unsafe { frame.window.add(index).read_volatile() });
+        for (index, bits) in self.slots.iter_mut().enumerate() {
+            // SAFETY: the caller's promise.
+            *bits = unsafe { frame.window.add(index).read_volatile() };
+        }
     }
 
     /// Its window, while it is on the stack.

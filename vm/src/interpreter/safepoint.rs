@@ -42,6 +42,7 @@ impl Vm {
         self.recent.forget();
         self.heap.sweep(collection);
         if was_full {
+            self.age_native_code();
             self.heap.plan_within_budget(self.memory_in_use());
             self.check_memory(0, 0);
         }

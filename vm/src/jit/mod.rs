@@ -29,6 +29,7 @@ use translate::Refusal;
 const MOST_CODE_BYTES: usize = 32 << 20;
 /// An entry that has been compiled this many times stays interpreted.
 const MOST_COMPILATIONS: u8 = 12;
+const MOST_IDLE_COLLECTIONS: u32 = 4;
 /// With a lower threshold the program waits for the compiler, so that tests are repeatable.
 const LOWEST_BACKGROUND_THRESHOLD: u32 = 100;
 /// How many turns pass between looks at whether the compiler has finished.
@@ -66,6 +67,8 @@ struct Region {
     /// How many calls of it are on the machine stack.
     active: usize,
     is_retired: bool,
+    /// Full collections since it was last entered.
+    idle_collections: u32,
 }
 
 #[derive(Default)]
@@ -116,10 +119,32 @@ impl Vm {
 
     pub(crate) fn discard_native_code(&mut self) {
         if !self.jit.regions.is_empty() {
-            (0..self.jit.regions.len()).for_each(|index| self.retire(index));
+            (0..self.jit.regions.len()).for_each(|index| self.retire_blamelessly(index));
             self.free_retired_regions();
             self.leave_native_code();
         }
+    }
+
+    /// Call this at each full collection. Dropping idle regions lets their routines be collected.
+    pub(crate) fn age_native_code(&mut self) {
+        for index in 0..self.jit.regions.len() {
+            let region = &mut self.jit.regions[index];
+            region.idle_collections += 1;
+            if region.idle_collections > MOST_IDLE_COLLECTIONS && region.active == 0 {
+                self.retire_blamelessly(index);
+            }
+        }
+        self.free_retired_regions();
+    }
+
+    /// Retires a region without counting it against its entry, if the allowance bounds recompiling.
+    fn retire_blamelessly(&mut self, index: usize) {
+        let region = &self.jit.regions[index];
+        if !region.is_retired && self.options.jit_threshold >= Some(LOWEST_BACKGROUND_THRESHOLD) {
+            // SAFETY: the region keeps its routine alive, and no reference to the trigger is held.
+            unsafe { (*region.trigger).types -= 1 };
+        }
+        self.retire(index);
     }
 
     /// Sends a region's entry back to counting.
@@ -218,6 +243,7 @@ impl Vm {
                     code: None,
                     active: 0,
                     is_retired: false,
+                    idle_collections: 0,
                 };
                 self.jit.regions.push(Box::new(region));
                 self.jit
@@ -291,7 +317,7 @@ impl Vm {
             self.stack.set_fuel_depth(fuel_depth);
             self.jit.fuel_depth = fuel_depth;
             self.jit.exit_mark = self.jit.exit_mark.min(frame.window as usize - 1);
-            (*region).active += 1;
+            ((*region).active, (*region).idle_collections) = ((*region).active + 1, 0);
 
             let next = entry(std::hint::black_box(frame.window), fuel);
             // Native code changes the VM through its own pointer.

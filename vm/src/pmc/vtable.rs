@@ -188,7 +188,6 @@ vtable! {
     reads isa(class: Value) -> bool, else built_in::isa;
     reads does(role: Value) -> bool, else built_in::does;
     reads get_class() -> Pmc, else built_in::get_class;
-    reads get_namespace() -> Pmc, else built_in::get_namespace;
     /// `class` is null unless the op names the class that declares the attribute.
     reads get_attribute(class: Pmc, name: Str) -> Pmc, as "get_attr_str";
     writes set_attribute(class: Pmc, name: Str, value: Pmc) -> (), as "set_attr_str";

@@ -222,10 +222,6 @@ impl PmcType for SubType {
         crate::ops::exceptions::get_addr(vm, this).map(Value::Int)
     }
 
-    fn get_namespace(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
-        get_namespace(vm, this)
-    }
-
     fn inspect(&self, vm: &mut Vm, this: Pmc, what: Option<Str>) -> Result<Pmc> {
         Facts::of(vm, this)?.inspect(vm, what)
     }

@@ -40,14 +40,6 @@ pub(crate) fn get_class(vm: &mut Vm, this: Pmc) -> Result<Pmc> {
     Ok(vm[class].pmc)
 }
 
-pub(crate) fn get_namespace(vm: &mut Vm, this: Pmc) -> Result<Pmc> {
-    if this.is_null() {
-        return Err(not_implemented(vm, this, "get_namespace"));
-    }
-    let class = vm.class_of(this);
-    vm.namespace_of_class(class)
-}
-
 /// The bits of Parrot's flags that say what a PMC is.
 const IS_PMC_FLAG: i64 = 1 << 9;
 const IS_CLASS_FLAG: i64 = 1 << 29;

@@ -394,13 +394,6 @@ impl PmcType for ObjectType {
         vm.class_does(class, role)
     }
 
-    fn get_namespace(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
-        match vm.override_of(this, Entry::get_namespace) {
-            Some(sub) => run(vm, sub, this, &[]),
-            None => super::built_in::get_namespace(vm, this),
-        }
-    }
-
     fn get_attribute(&self, vm: &mut Vm, this: Pmc, owner: Pmc, name: Str) -> Result<Pmc> {
         if let Some(sub) = vm.override_of(this, Entry::get_attr_str).filter(|_| owner.is_null()) {
             return run(vm, sub, this, &[name.into()]);
