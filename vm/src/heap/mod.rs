@@ -147,6 +147,7 @@ impl Heap {
     }
 
     /// Gives a size class whose region is used up a new one.
+    #[inline]
     pub fn refill(&mut self, class: usize) {
         let bytes = self.space.refill(class);
         self.count_allocation(bytes);

@@ -35,15 +35,34 @@ const CLASS_OF_GRANULES: [u8; LARGEST_SMALL_CELL / GRANULE + 1] = {
     table
 };
 
-/// The offset at which the last cell of a block ends, by size class.
-const BLOCK_ENDS: [u16; CELL_SIZES.len()] = {
-    let (mut ends, mut class) = (CELL_SIZES, 0);
-    while class < ends.len() {
-        ends[class] = BLOCK_SIZE as u16 - (BLOCK_SIZE - FIRST_CELL) as u16 % CELL_SIZES[class];
+const MARK_WORDS: usize = BLOCK_SIZE / GRANULE / 64;
+
+/// For each size class, a bit for each granule of a block at which a cell starts.
+static CELL_STARTS: [[u64; MARK_WORDS]; CELL_SIZES.len()] = {
+    let (mut starts, mut class) = ([[0; MARK_WORDS]; CELL_SIZES.len()], 0);
+    while class < CELL_SIZES.len() {
+        let (mut offset, size) = (FIRST_CELL, CELL_SIZES[class] as usize);
+        while offset + size <= BLOCK_SIZE {
+            starts[class][offset / GRANULE / 64] |= 1 << (offset / GRANULE % 64);
+            offset += size;
+        }
         class += 1;
     }
-    ends
+    starts
 };
+
+/// The first granule from `from` on whose bit is set.
+#[inline(always)]
+fn next_bit(word_at: impl Fn(usize) -> u64, from: usize) -> Option<usize> {
+    let mut wanted = !0 << (from % 64);
+    for word in from / 64..MARK_WORDS {
+        let bits = word_at(word) & std::mem::replace(&mut wanted, !0);
+        if bits != 0 {
+            return Some(word * 64 + bits.trailing_zeros() as usize);
+        }
+    }
+    None
+}
 
 /// The size class for `bytes`, at most `LARGEST_SMALL_CELL`, and the size of its cells.
 #[inline(always)]
@@ -59,9 +78,9 @@ struct BlockHeader {
     /// The offset that allocation has reached since the last collection.
     allocated_to: u32,
     /// One bit a granule, set for the first granule of each old cell.
-    marks: [u64; BLOCK_SIZE / GRANULE / 64],
+    marks: [u64; MARK_WORDS],
     /// During a full collection, the marks from before it; else zero.
-    earlier_marks: [u64; BLOCK_SIZE / GRANULE / 64],
+    earlier_marks: [u64; MARK_WORDS],
 }
 
 #[derive(Clone, Copy)]
@@ -86,32 +105,18 @@ impl Block {
         self.header().marks[offset / GRANULE / 64] >> (offset / GRANULE % 64) & 1 != 0
     }
 
-    #[inline(always)]
     fn end(self) -> usize {
-        BLOCK_ENDS[size_class(self.header().cell_size as usize).0].into()
+        BLOCK_SIZE - (BLOCK_SIZE - FIRST_CELL) % self.header().cell_size as usize
     }
 
     /// The offsets of the next run of unmarked cells that allocation has not reached.
-    #[inline]
-    fn next_hole(self) -> Option<(usize, usize)> {
-        let (size, end) = (self.header().cell_size as usize, self.end());
-        let mut start = (self.header().allocated_to as usize).max(FIRST_CELL);
-        while start < end && self.is_marked(start) {
-            start += size;
-        }
-        if start >= end {
-            return None;
-        }
-        let (marks, granule) = (&self.header().marks, start / GRANULE);
-        let mut ignored = granule % 64;
-        for (index, &word) in marks.iter().enumerate().skip(granule / 64) {
-            let later = word >> ignored << ignored;
-            if later != 0 {
-                return Some((start, (index * 64 + later.trailing_zeros() as usize) * GRANULE));
-            }
-            ignored = 0;
-        }
-        Some((start, end))
+    #[inline(always)]
+    fn next_hole(self, class: usize) -> Option<(usize, usize)> {
+        let BlockHeader { allocated_to, marks, .. } = self.header();
+        let unmarked = |word: usize| CELL_STARTS[class][word] & !marks[word];
+        let start = next_bit(unmarked, *allocated_to as usize / GRANULE)?;
+        let end = next_bit(|word| marks[word], start).map(|granule| granule * GRANULE);
+        Some((start * GRANULE, end.unwrap_or_else(|| self.end())))
     }
 
     fn is_live(self, offset: usize) -> bool {
@@ -172,21 +177,27 @@ pub(super) struct Space {
 
 impl Space {
     /// Gives a size class a new region, and returns its size in bytes.
+    #[inline]
     pub fn refill(&mut self, class: usize) -> usize {
         let last_cell = self.regions[class].end.checked_sub(GRANULE);
-        let mut block = last_cell.map(Block::containing);
+        let mut block = last_cell.map_or_else(|| self.next_block(class), Block::containing);
         loop {
-            if let Some((block, (start, end))) = block.and_then(|b| Some((b, b.next_hole()?))) {
+            if let Some((start, end)) = block.next_hole(class) {
                 block.header().allocated_to = end as u32;
                 self.regions[class] = Region { cursor: block.0 + start, end: block.0 + end };
                 self.handed_out[class] += end - start;
                 return end - start;
             }
-            let next = self.partial[class].pop().unwrap_or_else(|| self.empty_block());
-            next.header().cell_size = CELL_SIZES[class].into();
-            self.young.push(next);
-            block = Some(next);
+            block = self.next_block(class);
         }
+    }
+
+    #[inline(never)]
+    fn next_block(&mut self, class: usize) -> Block {
+        let block = self.partial[class].pop().unwrap_or_else(|| self.empty_block());
+        block.header().cell_size = CELL_SIZES[class].into();
+        self.young.push(block);
+        block
     }
 
     fn empty_block(&mut self) -> Block {

@@ -32,7 +32,7 @@ macro_rules! impl_trace {
 pub(crate) use impl_trace;
 
 /// How many cells are on their way from memory while others are traced.
-const LOOKAHEAD: usize = 8;
+const LOOKAHEAD: usize = 16;
 
 #[inline(always)]
 fn prefetch(cell: Cell) {
@@ -40,7 +40,9 @@ fn prefetch(cell: Cell) {
     // SAFETY: every x86-64 processor has the instruction, which is only a hint.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(cell.word::<i8>(0));
+        _mm_prefetch::<_MM_HINT_T0>(cell.word(0));
+        // Most cells with references reach into a second cache line.
+        _mm_prefetch::<_MM_HINT_T0>(cell.word(7));
     }
     let _ = cell;
 }
