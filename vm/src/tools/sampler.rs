@@ -2,7 +2,7 @@
 //! its frames to the interpreter, and the sample is of those frames.
 //!
 //! A sampled sub polls before each call and return and in each loop, so the time since the last poll
-//! was spent in the sub that is polling.
+//! was spent in the sub that is polling. The briefest subs are excused from some of those polls.
 
 use super::SourceLine;
 use crate::call::{CallSite, Frame, Role, Source, Target, View};
