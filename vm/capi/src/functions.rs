@@ -60,17 +60,18 @@ impl Callback {
         let status = machine.lend(call.vm(), || {
             (self.function)(Some(machine), self.data, arguments.as_ptr().cast(), results)
         });
-        if status != Status::OK {
-            machine.free_copies();
-            return Err(reason(machine, status, failures));
-        }
-        // SAFETY: the function has written results of the types that its signature says.
-        let outcome = call.set_results(
-            #[inline(always)]
-            |index, ty| unsafe { CValue::read(results.add(index), ty) },
-        );
+        let outcome = match status {
+            // SAFETY: the function has written results of the types that its signature says.
+            Status::OK => call.set_results(
+                #[inline(always)]
+                |index, ty| unsafe { CValue::read(results.add(index), ty) },
+            ),
+            _ => Err(reason(machine, status, failures)),
+        };
+        // Copying a whole `Result` that was only partly written would stall the processor.
+        let outcome = outcome.map_err(Box::new);
         machine.free_copies();
-        outcome
+        outcome.map_err(|error| *error)
     }
 
     #[inline(never)]

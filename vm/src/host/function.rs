@@ -144,9 +144,9 @@ impl Vm {
         link: Link,
     ) -> Result<()> {
         let returns = self[function].returns.id;
-        // SAFETY: a return address points to an instruction that lives as long as the caller.
         if let Link::Call(place) = link
             && returns.single_type().is_some()
+            // SAFETY: a return address points to an instruction that lives as long as the caller.
             && unsafe { &*place.return_to }.signature() == returns
         {
             let mut result = 0;

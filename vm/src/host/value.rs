@@ -55,6 +55,9 @@ macro_rules! values_from {
 }
 values_from!(i64 => Int, f64 => Num, &'a str => Str, String => Str, &'a [u8] => Bytes, Handle => Pmc);
 
+/// Room for longer text may be refused, which takes a slower path to report.
+const LONGEST_SHORT_TEXT: usize = 1024;
+
 impl Vm {
     #[inline(always)]
     pub(super) fn import(&mut self, value: &Value<'_>) -> HostResult<Raw> {
@@ -79,11 +82,11 @@ impl Vm {
     }
 
     fn import_text(&mut self, bytes: &[u8], encoding: Encoding) -> HostResult<Str> {
-        let text = if encoding == Encoding::Utf8 && bytes.is_ascii() {
-            self.try_str_from_chars(Chars::Narrow(bytes), Encoding::Ascii)
-        } else {
-            self.str_from_bytes(bytes, encoding)
-        };
+        if encoding == Encoding::Utf8 && bytes.len() <= LONGEST_SHORT_TEXT && bytes.is_ascii() {
+            return Ok(self.str_from_chars(Chars::Narrow(bytes), Encoding::Ascii));
+        }
+        let is_ascii = encoding == Encoding::Utf8 && bytes.is_ascii();
+        let text = self.str_from_bytes(bytes, if is_ascii { Encoding::Ascii } else { encoding });
         text.map_err(|_| self.take_host_error())
     }
 
