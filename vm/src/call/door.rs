@@ -269,7 +269,12 @@ impl Vm {
 
     #[inline(always)]
     fn meter_if_outermost(&mut self) {
-        if self.meter.is_on() && self.doors.open.is_empty() && !self.doors.next_is_host {
+        // The front door is always open.
+        if self.meter.is_on()
+            && self.doors.open.len() == 1
+            && self.stack.top.sub().is_none()
+            && !self.doors.next_is_host
+        {
             self.start_meter();
         }
     }
