@@ -100,6 +100,9 @@ fn nothing_outgrows_the_memory() {
          | inc $I0 | if $I0 < 60 goto again | $P0 = clone $P0",
         "$P0 = new 'FixedBooleanArray', 4000000 | $S0 = freeze $P0",
         "$P0 = new 'FixedIntegerArray', 900000 | main($P0 :flat)",
+        "$P0 = compreg 'PIR' | $P1 = new 'ResizablePMCArray' | $S0 = repeat 'a', 100000 \
+         | $S0 = \".sub x :anon\\nsay '\" . $S0 | $S0 .= \"'\\n.end\" \
+         | again: $P2 = $P0($S0) | push $P1, $P2 | inc $I0 | if $I0 < 200 goto again",
         "sweepoff | again: $S0 = repeat 'a', 1000 | goto again",
         "again: push_eh again | goto again",
         "$P0 = getinterp | $P0.'recursion_limit'(16000000) | down() | .end | .sub down | down() | noop",
@@ -168,4 +171,14 @@ fn a_budget_that_could_not_hold_is_refused() {
     run(&mut vm, "noop").unwrap();
     assert!(vm.set_budgets(TIME).unwrap_err().to_string().contains("before the first call"));
     assert!(vm.interrupter().is_err());
+}
+
+#[test]
+fn compiling_deep_in_a_recursion_fits_a_small_thread() {
+    let body = "down(900) | .end | .sub down | .param int n | unless n goto bottom | dec n \
+                | $P0 = get_global 'down' | $P1 = new 'FixedPMCArray', 1 | $P1[0] = n \
+                | $P0($P1 :flat) | .return () | bottom: last() | .end | .sub last | exit 7";
+    let thread = std::thread::Builder::new().stack_size(512 << 10);
+    let outcomes = thread.spawn(|| Vec::from_iter(vms(NONE).map(|mut vm| run(&mut vm, body))));
+    assert_eq!(outcomes.unwrap().join().unwrap(), vec![Err(Error::Exit(7)); 3]);
 }

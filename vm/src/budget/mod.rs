@@ -284,8 +284,9 @@ impl Vm {
 
     /// The bytes that count toward the memory budget, with garbage that is not collected yet.
     pub fn memory_in_use(&self) -> usize {
-        let handlers = self.handlers.len() * size_of::<crate::call::Handler>();
-        self.heap.footprint() + self.stack.footprint() + self.doors.footprint() + handlers
+        let handlers = self.handlers.capacity() * size_of::<crate::call::Handler>();
+        let calls = self.stack.footprint() + self.doors.footprint() + self.signatures.footprint();
+        self.heap.footprint() + calls + handlers
     }
 
     fn enforce(&mut self, stop: Stop, is_exceeded: impl Fn(&Vm) -> bool) {

@@ -113,13 +113,18 @@ pub(crate) struct Signatures {
     #[allow(clippy::vec_box, reason = "handles point into the boxes")]
     all: Vec<Box<SignatureData>>,
     ids: HashMap<Box<[Entry]>, SignatureId>,
+    entry_count: usize,
     pub(super) plans: HashMap<(SignatureId, SignatureId), Box<Plan>>,
 }
 
 impl Signatures {
     pub fn new() -> Signatures {
-        let mut signatures =
-            Signatures { all: Vec::new(), ids: HashMap::default(), plans: HashMap::default() };
+        let mut signatures = Signatures {
+            all: Vec::new(),
+            ids: HashMap::default(),
+            entry_count: 0,
+            plans: HashMap::default(),
+        };
         signatures.add(&[], true);
         for ty in Type::ALL {
             signatures.add(&[Entry::plain(ty)], true);
@@ -137,6 +142,7 @@ impl Signatures {
             && entries.iter().all(|entry| entry.role == Role::Required)
             && entries.iter().filter_map(|entry| entry.name).all(|name| names.insert(name));
         let is_plain = is_static && entries.iter().all(|entry| entry.name.is_none());
+        self.entry_count += entries.len();
         self.all.push(Box::new(SignatureData { id, entries: entries.into(), is_plain, is_static }));
         id
     }
@@ -157,6 +163,11 @@ impl Signatures {
     #[inline(always)]
     pub fn get(&self, id: SignatureId) -> Signature {
         Signature(NonNull::from(&*self.all[id.0 as usize]))
+    }
+
+    /// About the memory that signatures and plans take.
+    pub fn footprint(&self) -> usize {
+        (self.all.len() + self.plans.len()) * 192 + self.entry_count * 3 * size_of::<Entry>()
     }
 
     pub fn len(&self) -> usize {

@@ -13,15 +13,29 @@ pub(crate) struct Unit {
     constants: Vec<Option<Value>>,
 }
 
-impl_trace!(Unit { subs, constants } ignoring { module });
+impl Trace for Unit {
+    fn trace(&self, tracer: &mut Tracer) {
+        let Unit { module: _, subs, constants } = self;
+        subs.trace(tracer);
+        constants.trace(tracer);
+    }
+
+    /// The module is counted too, so that code compiled at run time brings collections on.
+    fn outside_bytes(&self) -> usize {
+        let text = |constant: &Constant| match constant {
+            Constant::Str(text) => text.chars.len(),
+            _ => 0,
+        };
+        let subs = self.module.subs.iter().map(|sub| 1024 + sub.code.len() * 32);
+        subs.chain(self.module.constants.iter().map(|constant| 128 + text(constant))).sum()
+    }
+}
 
 impl Vm {
     /// Makes a module's Sub PMCs and installs them in their namespaces. Runs none of them.
     pub(crate) fn link(&mut self, module: Arc<Verified>) -> Result<Gc<Unit>> {
         self.watch.iter_mut().for_each(|watch| _ = watch.add_module(&module));
         let constants = vec![None; module.constants.len()];
-        // The module is counted too, so that code compiled at run time brings collections on.
-        self.heap.note_allocation(module.subs.iter().map(|sub| 256 + sub.code.len() * 16).sum());
         let unit = self.manage(Unit {
             module: module.clone(),
             subs: Vec::with_capacity(module.subs.len()),

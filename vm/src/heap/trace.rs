@@ -26,6 +26,10 @@ macro_rules! impl_trace {
                 let Self { $($traced,)* $($($ignored: _,)*)? } = self;
                 $($crate::heap::Trace::trace($traced, _tracer);)*
             }
+
+            fn outside_bytes(&self) -> usize {
+                0 $(+ $crate::heap::Trace::outside_bytes(&self.$traced))*
+            }
         }
     };
 }
@@ -166,11 +170,19 @@ impl<T: Trace> Trace for Option<T> {
             value.trace(tracer);
         }
     }
+
+    fn outside_bytes(&self) -> usize {
+        self.as_ref().map_or(0, T::outside_bytes)
+    }
 }
 
 impl<T: Trace + ?Sized> Trace for Box<T> {
     fn trace(&self, tracer: &mut Tracer) {
         (**self).trace(tracer);
+    }
+
+    fn outside_bytes(&self) -> usize {
+        (**self).outside_bytes()
     }
 }
 
@@ -189,6 +201,10 @@ macro_rules! trace_entries {
                     key.trace(tracer);
                     value.trace(tracer);
                 }
+            }
+
+            fn outside_bytes(&self) -> usize {
+                self.capacity() * size_of::<(K, V, [usize; 2])>()
             }
         }
     )*};

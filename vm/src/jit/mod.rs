@@ -229,7 +229,9 @@ impl Vm {
         }
 
         let (serial, started) = (self.jit.regions_made + 1, Instant::now());
-        let translated = translate::region(self, routine, node, serial, started + available);
+        let translated = with_room_to_compile(|| {
+            translate::region(self, routine, node, serial, started + available)
+        });
         self.jit.allowance.spend(started.elapsed());
         match translated {
             Ok((functions, tables)) => {
@@ -246,10 +248,9 @@ impl Vm {
                     idle_collections: 0,
                 };
                 self.jit.regions.push(Box::new(region));
-                self.jit
-                    .compiler
-                    .get_or_insert_with(|| Compiler::new(in_background))
-                    .start(serial, functions);
+                let compiler =
+                    self.jit.compiler.get_or_insert_with(|| Compiler::new(in_background));
+                with_room_to_compile(|| compiler.start(serial, functions));
             }
             Err(Refusal::OutOfTime) => {
                 self[routine].lowered_mut().profile.time_needed = available * 3
@@ -342,4 +343,9 @@ impl Vm {
             }
         }
     }
+}
+
+/// Compiling needs far more machine stack than native code leaves.
+fn with_room_to_compile<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(1 << 20, 4 << 20, work)
 }

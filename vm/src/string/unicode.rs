@@ -101,9 +101,10 @@ pub(crate) fn compose(vm: &mut Vm, text: Str) -> Result<Str> {
 
 /// Also knows aliases, and the old names of controls such as `LINE FEED (LF)`.
 pub(crate) fn character_named(name: &str) -> Option<char> {
+    // The library overflows on a leading hyphen, which no name has.
+    let find = |name: &str| (!name.starts_with('-')).then(|| unicode_names2::character(name))?;
     match name.strip_suffix(')').and_then(|name| name.split_once(" (")) {
-        Some((long, short)) => unicode_names2::character(long)
-            .filter(|&named| unicode_names2::character(short) == Some(named)),
-        None => unicode_names2::character(name),
+        Some((long, short)) => find(long).filter(|&named| find(short) == Some(named)),
+        None => find(name),
     }
 }

@@ -194,7 +194,9 @@ impl Vm {
         }
         let mut symbol =
             Symbol { global: self.manage(Global { value: Pmc::NULL }), child: Pmc::NULL };
+        let before = self[body].symbols.outside_bytes();
         self[body].symbols.insert(name, symbol);
+        self.heap.note_allocation(self[body].symbols.outside_bytes().saturating_sub(before));
         if let Some(predefined) = self.predefined(body, name) {
             let (child, child_body) = self.nest(namespace, body, name);
             let contents = match predefined {
