@@ -48,6 +48,7 @@ macro_rules! hosts {
     )*};
 }
 hosts!(
+    budgets.c,
     calls.c,
     errors.c,
     from_cpp.cpp,
