@@ -182,3 +182,19 @@ fn compiling_deep_in_a_recursion_fits_a_small_thread() {
     let outcomes = thread.spawn(|| Vec::from_iter(vms(NONE).map(|mut vm| run(&mut vm, body))));
     assert_eq!(outcomes.unwrap().join().unwrap(), vec![Err(Error::Exit(7)); 3]);
 }
+
+#[test]
+fn each_typed_call_has_the_whole_budget() {
+    let source = ".sub count\n.param int limit\nagain: inc $I0\nif $I0 != limit goto again\n\
+                  .return ($I0)\n.end";
+    for mut vm in vms(OPS) {
+        let module = vm.assemble(Program::new("count.pir", source)).unwrap();
+        vm.load(&module).unwrap();
+        let count = vm.find_sub("count").unwrap().typed::<(i64,), i64>(&mut vm).unwrap();
+        for _ in 0..3 {
+            assert_eq!(count.call(&mut vm, (9_000,)), Ok(9_000));
+            let outcome = count.call(&mut vm, (-1,));
+            assert!(matches!(outcome, Err(Error::Stopped { reason: Stop::Ops, .. })));
+        }
+    }
+}

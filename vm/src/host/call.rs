@@ -139,7 +139,9 @@ impl Vm {
     fn exact_sub(&self, callee: Pmc, prepared: &Prepared) -> Option<Sub> {
         let sub = callee.as_plain_sub()?;
         let is_exact = self[sub.routine()].entry_signature == prepared.arguments_id;
-        (is_exact && self.stack.fuel > 0 && self.host.running.is_empty()).then_some(sub)
+        // Budgets are given out at the other doors.
+        let is_free = self.host.running.is_empty() && !self.meter.is_on();
+        (is_exact && self.stack.fuel > 0 && is_free).then_some(sub)
     }
 
     #[inline(always)]

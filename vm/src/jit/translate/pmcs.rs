@@ -69,7 +69,9 @@ impl Translator<'_> {
             _ if from == to => val,
             (_, Type::Pmc) => self.boxed(val, from),
             (Type::Pmc, _) => {
-                let own = self.state.shape(val).and_then(number_type).unwrap_or(to);
+                // Converting another argument may have shown it to be a number since `can_convert`.
+                let number = self.state.shape(val).and_then(number_type);
+                let own = number.filter(|_| to != Type::Str).unwrap_or(to);
                 let value = self.unbox(val, own);
                 if let (Type::Str, Val::Ssa(text)) = (own, value) {
                     self.guard(text);
