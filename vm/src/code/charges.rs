@@ -67,7 +67,13 @@ pub(super) fn charges(sub: &Sub, metering: Metering) -> HashMap<u32, u32> {
         Metering::Ops => SMALLEST_CHARGE,
     };
     let code = Vec::from_iter(sub.code.iter());
-    let mut arrivals: HashMap<usize, Path> = HashMap::default();
+    // A branch back has just paid, so a loop's turns owe nothing for the way into it.
+    let backward = code.iter().enumerate().flat_map(|(index, instruction)| {
+        labels(instruction).filter(move |&target| target <= index)
+    });
+    let mut arrivals: HashMap<usize, Path> =
+        backward.map(|target| (target, Path { unpaid: 0, has_polled: true })).collect();
+    arrivals.insert(0, ENTRY);
     for block in blocks(&code, LONGEST_BLOCK) {
         let (instructions, last) = (&code[block.clone()], &code[block.end - 1]);
         let mut path = arrivals.remove(&block.start).unwrap_or(ENTRY);
