@@ -190,18 +190,20 @@ impl Vm {
 
     /// One line for a call and for each of its callers.
     pub(crate) fn describe_calls(&self, innermost: View) -> Vec<String> {
-        let calls: Vec<View> = innermost.with_callers(self).collect();
-        let describe = |(index, call): (usize, &View)| {
+        // There may be millions, so they are never all held at once.
+        let calls = || innermost.with_callers(self).enumerate();
+        let count = calls().count();
+        let describe = |(index, call): (usize, View)| {
             let lead = if index == 0 { "current instr.:" } else { "called from Sub" };
             format!("{lead} {}", self.describe_place(call.routine(self), call.source(self)))
         };
-        if calls.len() <= LONGEST_BACKTRACE {
-            return calls.iter().enumerate().map(describe).collect();
+        if count <= LONGEST_BACKTRACE {
+            return calls().map(describe).collect();
         }
-        let (end, skipped) = (LONGEST_BACKTRACE / 2, calls.len() - LONGEST_BACKTRACE);
-        let mut lines: Vec<String> = calls.iter().enumerate().take(end).map(describe).collect();
+        let (end, skipped) = (LONGEST_BACKTRACE / 2, count - LONGEST_BACKTRACE);
+        let mut lines: Vec<String> = calls().take(end).map(describe).collect();
         lines.push(format!("... {skipped} more frames ..."));
-        lines.extend(calls.iter().enumerate().skip(end + skipped).map(describe));
+        lines.extend(calls().skip(end + skipped).map(describe));
         lines
     }
 }
