@@ -125,6 +125,18 @@ impl Lexer {
             return Ok(if start == self.line_start { Kind::End } else { self.newline(text) });
         };
         let second = byte(text, start + 1);
+        // A comment would swallow the whole of such a file.
+        if self.line == 1
+            && first == b'#'
+            && line_end(text, start) == text.len()
+            && text[start..].trim_ascii_end().contains(&b'\r')
+        {
+            self.at = text.len();
+            return Err(
+                "lines end in a carriage return alone; save the file with LF or CRLF line ends"
+                    .into(),
+            );
+        }
         Ok(match first {
             b'\n' | b'#' => self.newline(text),
             _ if starts_word(first) => return self.word(text, names),

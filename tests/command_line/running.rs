@@ -85,6 +85,13 @@ fn an_ordinary_text_file_works() {
 }
 
 #[test]
+fn a_file_with_only_carriage_returns_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("old.pir", "# note\r.sub m\rsay 'hi'\r.end\r");
+    scratch.run("old.pir").fails(1, &["old.pir:1", "carriage return"]);
+}
+
+#[test]
 fn max_depth_moves_the_recursion_limit() {
     let scratch = Scratch::new();
     let descend =

@@ -1,21 +1,17 @@
 //! Calls and returns. A call whose callee can be guessed is bound here, and then inlined or made
 //! directly; any other runs in a nested interpreter loop.
 
+use super::binding::Passed;
 use super::control::{Level, Step};
-use super::memory::{LIST_SHAPE, word};
 use super::merge::Edge;
-use super::state::{Activation, Facts, Object, Val};
+use super::state::{Activation, Object, Val};
 use super::{INTERPRETED_CALL_COST, Member, Passing, Subject, Translator, Variant};
-use crate::call::{
-    CallSite, HEADER_SLOTS, Role, Signature, SignatureId, Source, Target, match_values,
-};
-use crate::code::{Action, Call, Code, Instruction, Routine, Sub};
-use crate::heap::{ArrayCell, Shape};
-use crate::jit::exit::{Holder, Resumption, Saved};
+use crate::call::{CallSite, HEADER_SLOTS, Signature, SignatureId, Source};
+use crate::code::{Action, Call, Code, Instruction};
+use crate::jit::exit::{Resumption, Saved};
 use crate::jit::{DEEPEST_INLINING, runtime};
 use crate::prelude::*;
 use conure_pbc::{Effect, Op};
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder, types};
 use std::rc::Rc;
 
@@ -28,21 +24,12 @@ const MOST_NODES_TO_INLINE: usize = 1500;
 const MOST_TAIL_ROUTINES: usize = 8;
 const MOST_DIRECT_PARAMS: usize = 12;
 const MOST_DIRECT_RESULTS: usize = 5;
-const LONGEST_UNALLOCATED_ARRAY: usize = ArrayCell::INLINE_BYTES / 8;
-
-/// A value that is passed.
-#[derive(Clone, Copy)]
-struct Passed {
-    val: Val,
-    ty: Type,
-    name: Option<Str>,
-}
 
 /// A callee that guards have made sure of.
 #[derive(Clone)]
-struct Callee {
-    subject: Rc<Subject>,
-    sub: Val,
+pub(super) struct Callee {
+    pub subject: Rc<Subject>,
+    pub sub: Val,
 }
 
 /// Where a callee's frame goes.
@@ -54,7 +41,7 @@ struct Position {
 }
 
 impl Translator<'_> {
-    fn site(&self) -> (*mut Instruction, &'static CallSite) {
+    pub(super) fn site(&self) -> (*mut Instruction, &'static CallSite) {
         self.frame().subject.lowered.site_of(self.frame().node)
     }
 
@@ -66,28 +53,6 @@ impl Translator<'_> {
             if call.is_tail { this.leave_to_interpreter() } else { this.interpreted_call(call) }
         };
         self.with_slow_path(|this| can_be_direct.then(|| this.direct_calls(call))?, indirect)
-    }
-
-    /// The arguments in the order in which they were written, before any flattening.
-    fn original_arguments(&self, call: Call) -> Vec<Passed> {
-        let position = |index: usize| match call.closed {
-            Some(plan) => plan
-                .sources
-                .iter()
-                .position(|&source| source == Source::Passed(index as u32))
-                .unwrap_or(index),
-            None => index,
-        };
-        let name = |index: usize| call.args.entries.get(index).and_then(|entry| entry.name);
-        let count =
-            if call.closed.is_some() { call.args.entries.len() } else { self.inputs().len() - 1 };
-        (0..count)
-            .map(|index| Passed {
-                val: self.input(1 + position(index)),
-                ty: self.input_type(1 + position(index)),
-                name: name(index),
-            })
-            .collect()
     }
 
     fn interpreted_call(&mut self, call: Call) -> Step {
@@ -122,280 +87,14 @@ impl Translator<'_> {
         self.poll_after()
     }
 
-    /// The subject of a routine that native code can call with these arguments.
-    fn callable(&mut self, routine: Gc<Routine>, args: &[Passed]) -> Option<Rc<Subject>> {
-        let subject = self.plan.subject(self.vm, routine)?;
-        let can_bind =
-            self.vm[routine].params().is_none_or(|params| self.sources(args, params).is_some());
-        (subject.can_return && !subject.lowered.profile.is_opaque && can_bind).then_some(subject)
-    }
-
-    /// A constant Sub that cannot change without the region being discarded.
-    fn constant_callee(&mut self, sub: Pmc, args: &[Passed]) -> Option<Callee> {
-        let routine = self.vm.closable_routine(sub)?;
-        self.vm[routine].is_in_native_code = true;
-        Some(Callee {
-            subject: self.callable(routine, args)?,
-            sub: Val::Const(sub.address() as u64),
-        })
-    }
-
-    /// Guards for each callee that the site has had, and calls it.
-    fn direct_calls(&mut self, call: Call) -> Option<Step> {
-        let site = self.site().1;
-        let sketch = self.spread_arguments(call, false)?;
-        let constant = match self.input(0) {
-            Val::Const(bits) if self.input_type(0) == Type::Pmc => {
-                // SAFETY: the constant is a PMC, which the routine's unit or the region keeps alive.
-                Some(unsafe { std::mem::transmute::<u64, Pmc>(bits) })
-            }
-            _ => None,
-        };
-        if let Some(callee) = constant.and_then(|sub| self.constant_callee(sub, &sketch)) {
-            let args = self.spread_arguments(call, true)?;
-            return Some(self.call_known(call, callee, &args, 1));
-        }
-        let mut choices: Vec<(Vec<Shape>, Callee)> = Vec::new();
-        match site.target {
-            Target::Method(_) => {
-                let known = self.state.shape(sketch.first()?.val);
-                for &(shape, method) in site
-                    .methods
-                    .iter()
-                    .filter(|&&(shape, _)| known.is_none_or(|known| known == shape))
-                {
-                    choices.extend(
-                        self.constant_callee(method, &sketch).map(|callee| (vec![shape], callee)),
-                    );
-                }
-            }
-            Target::MethodNamedIn(_) => return None,
-            _ if !site.candidates.is_empty() && call.args.is_static => {
-                for &(key, candidate) in &site.candidates {
-                    let shapes = key
-                        .into_iter()
-                        .zip(&sketch)
-                        .filter(|(_, arg)| arg.ty == Type::Pmc)
-                        .map(|(shape, _)| shape);
-                    choices.extend(
-                        self.constant_callee(candidate, &sketch)
-                            .map(|callee| (shapes.collect(), callee)),
-                    );
-                }
-                choices.first()?;
-                let (multi, expected) = (self.operand(0), self.cell(site.multi.cell()?));
-                let is_same = self.cursor.ins().icmp_imm_s(IntCC::Equal, multi, expected as i64);
-                self.guard(is_same);
-            }
-            _ => return self.call_by_routine(call, &sketch),
-        }
-        choices.first()?;
-        let args = self.spread_arguments(call, true)?;
-        let deciding: Vec<Val> =
-            args.iter().filter(|arg| arg.ty == Type::Pmc).map(|arg| arg.val).collect();
-        let mut paths: Vec<(Callee, Vec<Edge>)> = Vec::new();
-        self.branch_on_shapes(
-            &deciding,
-            &choices.iter().collect::<Vec<_>>(),
-            0,
-            &mut paths,
-            call.is_method,
-        );
-        let share = paths.len();
-        for (callee, mut edges) in paths {
-            // The arguments must mean the same after a join, so only plain ones go through it.
-            if args.iter().any(|arg| matches!(arg.val, Val::Object(_))) || edges.len() == 1 {
-                for edge in edges.drain(..) {
-                    self.resume(edge);
-                    _ = self.call_known(call, callee.clone(), &args, share);
-                }
-            } else {
-                let (block, mut state) = (self.new_block(), edges[0].state.clone());
-                state.facts.clear();
-                for edge in edges {
-                    self.switch_to(edge.block);
-                    self.cursor.ins().jump(block, &[]);
-                }
-                self.resume(Edge { block, state });
-                _ = self.call_known(call, callee, &args, share);
-            }
-        }
-        Some(Step::Done)
-    }
-
-    /// Splits the current path by the shapes of `deciding`, from `position` on, into one for each
-    /// choice. Methods stay apart by class, so that each knows its invocant.
-    fn branch_on_shapes(
-        &mut self,
-        deciding: &[Val],
-        choices: &[&(Vec<Shape>, Callee)],
-        position: usize,
-        paths: &mut Vec<(Callee, Vec<Edge>)>,
-        keeps_apart: bool,
-    ) {
-        let Some(&(shapes, callee)) = choices.first().map(|choice| (&choice.0, &choice.1)).as_ref()
-        else {
-            _ = self.give_up();
-            return;
-        };
-        if position == shapes.len() {
-            let edge = self.take_edge();
-            return match paths.iter_mut().find(|(known, _)| known.sub == callee.sub && !keeps_apart)
-            {
-                Some((_, edges)) => edges.push(edge),
-                None => paths.push((callee.clone(), vec![edge])),
-            };
-        }
-        let with_shape = |shape: Shape| {
-            choices.iter().copied().filter(|choice| choice.0[position] == shape).collect::<Vec<_>>()
-        };
-        if let Some(known) = self.state.shape(deciding[position]) {
-            return self.branch_on_shapes(
-                deciding,
-                &with_shape(known),
-                position + 1,
-                paths,
-                keeps_apart,
-            );
-        }
-        let pointer = self.value(deciding[position], Type::Pmc);
-        let actual = self.load_shape(pointer);
-        let mut tried: Vec<Shape> = Vec::new();
-        for shape in choices.iter().map(|choice| choice.0[position]) {
-            if tried.contains(&shape) {
-                continue;
-            }
-            tried.push(shape);
-            let (matches, other) = (
-                self.cursor.ins().icmp_imm_u(IntCC::Equal, actual, i64::from(shape.0)),
-                self.new_block(),
-            );
-            let otherwise = self.edge_from(other);
-            self.leave_unless(matches, other);
-            self.state.learn(pointer, Facts { shape, elements: None });
-            self.branch_on_shapes(deciding, &with_shape(shape), position + 1, paths, keeps_apart);
-            self.switch_to(other);
-            self.state = otherwise.state;
-        }
-        _ = self.give_up();
-    }
-
-    /// Calls a Sub in a register, by the routines that the site has seen.
-    fn call_by_routine(&mut self, call: Call, sketch: &[Passed]) -> Option<Step> {
-        let subjects: Vec<Rc<Subject>> = self
-            .site()
-            .1
-            .callees
-            .iter()
-            .filter_map(|&routine| self.callable(routine, sketch))
-            .collect();
-        subjects.first()?;
-        let args = self.spread_arguments(call, true)?;
-        let sub = self.guard_shape(self.input(0), Shape::SUB);
-        let (actual, share) = (self.load(types::I64, sub, word(Sub::ROUTINE_WORD)), subjects.len());
-        for subject in subjects {
-            let matches = self.cursor.ins().icmp_imm_s(
-                IntCC::Equal,
-                actual,
-                subject.routine.cell().address() as i64,
-            );
-            let other = self.new_block();
-            let otherwise = self.edge_from(other);
-            self.leave_unless(matches, other);
-            _ = self.call_known(call, Callee { subject, sub: sub.into() }, &args, share);
-            self.resume(otherwise);
-        }
-        Some(self.give_up())
-    }
-
-    /// The arguments, with a `:flat` array spread to its expected length. Unless `emits`, those
-    /// items are only stand-ins.
-    fn spread_arguments(&mut self, call: Call, emits: bool) -> Option<Vec<Passed>> {
-        if call.args.id == SignatureId::BUFFERED {
-            return None;
-        }
-        let (mut args, mut has_spread) = (Vec::new(), false);
-        for (arg, entry) in self.original_arguments(call).into_iter().zip(&call.args.entries) {
-            let item = |val: Val| Passed { val, ty: Type::Pmc, name: None };
-            let (seen, is_first) = (self.observation(), !has_spread);
-            has_spread |= entry.role == Role::Flat;
-            match (entry.role, arg.val) {
-                (Role::Required, _) => args.push(arg),
-                (Role::Flat, Val::Object(id))
-                    if let Object::Holder(Holder::List, items) = &self.state.objects[id] =>
-                {
-                    args.extend(items.iter().copied().map(item))
-                }
-                (Role::Flat, _)
-                    if is_first
-                        && seen.shapes[0] == LIST_SHAPE
-                        && usize::from(seen.flat_length) <= LONGEST_UNALLOCATED_ARRAY =>
-                {
-                    if !emits {
-                        args.extend((0..seen.flat_length).map(|_| item(Val::Const(0))));
-                        continue;
-                    }
-                    let (_, [first, length]) = self.elements(arg.val, LIST_SHAPE);
-                    let is_as_seen = self.cursor.ins().icmp_imm_s(
-                        IntCC::Equal,
-                        length,
-                        i64::from(seen.flat_length),
-                    );
-                    self.guard(is_as_seen);
-                    args.extend(
-                        (0..seen.flat_length.into())
-                            .map(|index| item(self.load(types::I64, first, word(index)).into())),
-                    );
-                }
-                _ => return None,
-            }
-        }
-        Some(args)
-    }
-
-    /// Where each of `wanted` gets its value, if binding has an inline form.
-    fn sources(&self, passed: &[Passed], wanted: Signature) -> Option<Vec<Source>> {
-        self.match_passed(passed, wanted).filter(|(_, fits)| *fits).map(|(sources, _)| sources)
-    }
-
-    /// Also says whether the counts fit.
-    fn match_passed(&self, passed: &[Passed], wanted: Signature) -> Option<(Vec<Source>, bool)> {
-        let names: Vec<Str> = passed.iter().filter_map(|value| value.name).collect();
-        let (mut sources, positionals) = (Vec::new(), passed.len() - names.len());
-        let fits =
-            match_values(&wanted.entries, positionals, names.into_iter(), &mut sources).is_none();
-        let is_inline = sources.iter().zip(&wanted.entries).all(|(source, entry)| match *source {
-            Source::Passed(index) => {
-                self.can_convert(passed[index as usize].val, passed[index as usize].ty, entry.ty)
-            }
-            Source::Constant(_) => true,
-            Source::Slurp(from) => {
-                !self.vm.has_hll_maps && positionals - from as usize <= LONGEST_UNALLOCATED_ARRAY
-            }
-            Source::SlurpNamed | Source::All => false,
-        });
-        is_inline.then_some((sources, fits))
-    }
-
-    fn bind(&mut self, passed: &[Passed], sources: &[Source], wanted: Signature) -> Vec<Val> {
-        let bind_one = |(source, entry): (&Source, &crate::call::Entry)| match *source {
-            Source::Passed(index) => {
-                self.convert(passed[index as usize].val, passed[index as usize].ty, entry.ty)
-            }
-            Source::Slurp(from) => {
-                let rest = passed[from as usize..].iter().filter(|value| value.name.is_none());
-                let items =
-                    rest.map(|value| self.convert(value.val, value.ty, Type::Pmc)).collect();
-                self.state.add_object(Object::Holder(Holder::List, items))
-            }
-            Source::Constant(bits) => Val::Const(bits.into()),
-            Source::SlurpNamed | Source::All => unreachable!("these have no inline form"),
-        };
-        sources.iter().zip(&wanted.entries).map(bind_one).collect()
-    }
-
     /// Calls one of the `share` callees of the current node.
-    fn call_known(&mut self, call: Call, callee: Callee, args: &[Passed], share: usize) -> Step {
+    pub(super) fn call_known(
+        &mut self,
+        call: Call,
+        callee: Callee,
+        args: &[Passed],
+        share: usize,
+    ) -> Step {
         let frame = self.frame();
         let position = if call.is_tail {
             Position { offset: frame.offset, return_to: frame.return_to, results: frame.results }

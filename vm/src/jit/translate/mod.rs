@@ -5,6 +5,8 @@
 //! `control` orders the walk and `merge` joins states; the other modules translate kinds of node.
 
 mod arrays;
+mod binding;
+mod callees;
 mod calls;
 mod control;
 mod frames;
