@@ -118,12 +118,14 @@ impl Vm {
         };
         if suspended != Some(home) {
             let state = &mut self[extras].coroutine;
-            (state.suspended, state.is_shared) = (Some(home), is_shared);
+            (state.suspended, state.is_shared, state.is_finished) = (Some(home), is_shared, false);
         }
         self.pop_frame()
     }
 
-    /// Notes that the running frame, if it is a coroutine's, is returning for good.
+    /// Notes that the running frame, if it is a coroutine's, is leaving other than by a yield.
+    /// Only a continuation can bring it back.
+    #[inline]
     pub(crate) fn finish_coroutine(&mut self) {
         if let Some(sub) = self.stack.top.sub().filter(|sub| sub.pmc().kind() == Kind::Coroutine) {
             let extras = sub.extras(self);

@@ -336,6 +336,7 @@ impl Vm {
     /// Pops every frame whose window is at or above `limit`.
     pub(crate) fn unwind_frames(&mut self, limit: *mut u64) {
         while self.stack.top.window >= limit {
+            self.finish_coroutine();
             self.pop_frame();
         }
     }

@@ -24,7 +24,10 @@ impl Vm {
     pub(crate) fn vacate(&mut self, link: Link) -> Place {
         match link {
             Link::Call(place) => place,
-            Link::Tail => self.pop_frame(),
+            Link::Tail => {
+                self.finish_coroutine();
+                self.pop_frame()
+            }
         }
     }
 
