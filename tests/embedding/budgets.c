@@ -47,7 +47,7 @@ int main(void) {
     conure_interrupt(interrupter);
     stops(vm, CONURE_STOP_INTERRUPT, "count", -1);
     counts_to(vm, 5000);
-    OK(conure_vm_free(vm));
+    CHECK(conure_vm_free(vm) == CONURE_OK);
     conure_interrupter_free(interrupter);
     return 0;
 }
