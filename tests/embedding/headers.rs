@@ -51,6 +51,7 @@ fn c_type(rust: &str) -> String {
         "UInt" => "Parrot_UInt",
         "Limits" => "conure_budgets",
         "&mut Limits" => "conure_budgets *",
+        "Reason" => "conure_stop",
         "Extender" => "conure_extender",
         "&Interrupter" => "const conure_interrupter *",
         "Box<Interrupter>" => "conure_interrupter *",

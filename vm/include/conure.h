@@ -187,7 +187,7 @@ typedef enum conure_stop {
 conure_status conure_set_budgets(conure_vm *vm, conure_budgets budgets);
 
 /* Why the last failure was CONURE_STOPPED; CONURE_STOP_NONE if it was not. */
-conure_stop conure_stop_reason(const conure_vm *vm);
+conure_stop conure_stop_reason(conure_vm *vm);
 
 /* Called when a budget runs out. If it raises that budget, the program carries on, and the change
  * lasts until your call returns. It cannot use the VM. */

@@ -35,7 +35,7 @@ impl From<Budgets> for Limits {
     }
 }
 
-fn number(stop: Stop) -> u32 {
+fn number(stop: Stop) -> Reason {
     match stop {
         Stop::Ops => 1,
         Stop::Timeout => 2,
@@ -50,14 +50,16 @@ extern "C" fn conure_set_budgets(vm: Option<&Machine>, budgets: Limits) -> Statu
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn conure_stop_reason(vm: Option<&Machine>) -> u32 {
+extern "C" fn conure_stop_reason(vm: Option<&Machine>) -> Reason {
     match vm.and_then(Machine::last_error) {
         Some(Error::Stopped { reason, .. }) => number(reason),
         _ => 0,
     }
 }
 
-type Extender = extern "C" fn(data: UserData, reason: u32, budgets: &mut Limits);
+/// A `conure_stop`.
+type Reason = u32;
+type Extender = extern "C" fn(data: UserData, reason: Reason, budgets: &mut Limits);
 
 #[unsafe(no_mangle)]
 extern "C" fn conure_on_budget_exhausted(
