@@ -113,7 +113,7 @@ impl Lexer {
             let (line, next) = line_at(text, self.at);
             (self.at, self.line_start) = (next, next);
             self.line += 1;
-            if line == b"=cut" {
+            if line.trim_ascii_end() == b"=cut" {
                 break;
             }
         }

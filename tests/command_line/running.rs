@@ -92,6 +92,13 @@ fn a_file_with_only_carriage_returns_is_refused() {
 }
 
 #[test]
+fn spaces_after_cut_still_end_pod() {
+    let scratch = Scratch::new();
+    scratch.write("pod.pir", "=head1 A\n\n=cut  \n.sub m\nsay 'hi'\n.end\n");
+    scratch.run("pod.pir").prints("hi\n");
+}
+
+#[test]
 fn max_depth_moves_the_recursion_limit() {
     let scratch = Scratch::new();
     let descend =
