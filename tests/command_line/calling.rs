@@ -145,6 +145,16 @@ fn the_depth_limit_and_its_backtrace_are_the_same_in_every_tier() {
     }
 }
 
+#[test]
+fn a_wrong_count_is_placed_at_the_parameters_of_a_hot_sub() {
+    let main = main_with("again:\ninc $I0\nshow($I0)\nif $I0 < 50 goto again\nshow()");
+    let scratch = Scratch::new();
+    scratch.write("hot.pir", main + ".sub show\n.param int n\n$P0 = getinterp\n.end\n");
+    for tier in TIERS {
+        scratch.run(&format!("{tier} hot.pir")).fails(1, &["too few", "'show' (hot.pir:9)"]);
+    }
+}
+
 #[cfg(feature = "jit")]
 #[test]
 fn every_workload_gives_its_result_from_native_code() {

@@ -133,7 +133,8 @@ impl Lowered {
 
     /// The instruction of the file form that `pc` came from.
     pub fn source_at(&self, pc: *const Instruction) -> u32 {
-        if std::ptr::eq(pc, self.at(0)) { 0 } else { self.body.nodes[self.node_at(pc)].source }
+        let is_binding = self.index_of(pc) < self.starts[0];
+        if is_binding { 0 } else { self.body.nodes[self.node_at(pc)].source }
     }
 
     /// Where to carry on after the op at `pc`, which falls through.
