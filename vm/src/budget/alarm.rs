@@ -2,13 +2,37 @@
 //!
 //! A raised flag only asks for a look at the budgets, so one that is raised late does no harm.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+/// A number, so that native code can check it and a count that must stay above it in one comparison.
+#[derive(Debug)]
+#[repr(transparent)]
+pub(crate) struct Flag(AtomicI64);
+
+impl Default for Flag {
+    fn default() -> Flag {
+        Flag(Flag::LOWERED.into())
+    }
+}
+
+impl Flag {
+    pub const LOWERED: i64 = 6;
+
+    #[inline(always)]
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed) != Flag::LOWERED
+    }
+
+    fn set(&self, is_raised: bool) {
+        self.0.store(if is_raised { i64::MAX } else { Flag::LOWERED }, Ordering::Relaxed);
+    }
+}
+
 #[derive(Debug, Default)]
 struct Shared {
-    flag: AtomicBool,
+    flag: Flag,
     /// What long ops look at. A tick does not set it, because they cannot take a sample.
     is_ringing: AtomicBool,
     /// The profiler's, since the last sample.
@@ -36,7 +60,7 @@ impl Shared {
 
     fn ring(&self) {
         self.is_ringing.store(true, Ordering::Relaxed);
-        self.flag.store(true, Ordering::Relaxed);
+        self.flag.set(true);
         self.changed.notify_all();
     }
 
@@ -70,7 +94,7 @@ impl Interrupter {
 pub(super) struct Alarm(Arc<Shared>);
 
 impl Alarm {
-    pub fn flag(&self) -> &AtomicBool {
+    pub fn flag(&self) -> &Flag {
         &self.0.flag
     }
 
@@ -90,7 +114,7 @@ impl Alarm {
     pub fn acknowledge(&self) -> bool {
         let mut state = self.0.lock();
         self.0.is_ringing.store(false, Ordering::Relaxed);
-        self.0.flag.store(self.0.ticks.load(Ordering::Relaxed) > 0, Ordering::Relaxed);
+        self.0.flag.set(self.ticks() > 0);
         std::mem::take(&mut state.is_interrupted)
     }
 
@@ -116,10 +140,14 @@ impl Alarm {
             while !shared.lock().is_dropped {
                 std::thread::sleep(interval);
                 shared.ticks.fetch_add(1, Ordering::Relaxed);
-                shared.flag.store(true, Ordering::Relaxed);
+                shared.flag.set(true);
             }
         };
         std::thread::Builder::new().name("conure sampler".into()).spawn(tick).map(drop)
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.0.ticks.load(Ordering::Relaxed)
     }
 
     pub fn take_ticks(&self) -> u64 {

@@ -7,13 +7,13 @@
 mod alarm;
 mod waiting;
 
+pub(crate) use alarm::Flag;
 pub use alarm::Interrupter;
 
 use crate::Error;
 use crate::error::{HostResult, Pending};
 use crate::prelude::*;
 use alarm::Alarm;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 /// How far one op may go past the memory budget, since garbage cannot be collected during it.
@@ -66,7 +66,7 @@ type Extender = Box<dyn FnMut(Stop, &mut Budgets) + Send>;
 
 #[derive(Default)]
 pub(crate) struct Meter {
-    /// What is left of `ops_granted`. Native code subtracts from it too.
+    /// What is left of `ops_granted`. Native code keeps it in a register while it runs.
     pub ops_left: i64,
     ops_granted: i64,
     metering: Metering,
@@ -102,6 +102,11 @@ impl Meter {
         self.metering != Metering::Off
     }
 
+    #[cfg(feature = "jit")]
+    pub fn counts_ops(&self) -> bool {
+        self.metering == Metering::Ops
+    }
+
     /// How to lower a sub now.
     pub fn for_lowering(&mut self) -> Metering {
         self.weakest_code.get_or_insert(self.metering);
@@ -109,12 +114,16 @@ impl Meter {
     }
 
     /// The flag that asks running code to call `check_budgets`. It lives as long as the VM.
-    pub fn flag(&self) -> &AtomicBool {
+    pub fn flag(&self) -> &Flag {
         self.alarm().flag()
     }
 
     pub fn max_memory(&self) -> Option<usize> {
         self.budgets.max_memory
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.alarm().ticks()
     }
 
     pub fn take_ticks(&self) -> u64 {

@@ -9,16 +9,19 @@ use crate::types::control::CallContext;
 pub(crate) struct CoroutineState {
     /// The frame as it was at the last yield.
     suspended: Option<Gc<Home>>,
-    /// Whether continuations may refer to that home too.
-    is_shared: bool,
+    /// That home again, unless continuations may refer to it too.
+    private: Option<Gc<Home>>,
     is_finished: bool,
     /// Whether a call after the last return starts again.
     pub restarts: bool,
 }
 
-impl_trace!(CoroutineState { suspended } ignoring { is_shared, is_finished, restarts });
+impl_trace!(CoroutineState { suspended } ignoring { private, is_finished, restarts });
 
 impl CoroutineState {
+    #[cfg(feature = "jit")]
+    pub const PRIVATE_HOME: usize = std::mem::offset_of!(CoroutineState, private);
+
     pub fn is_finished(&self) -> bool {
         self.is_finished
     }
@@ -44,17 +47,12 @@ impl Vm {
     #[inline(always)]
     fn private_home(&self, sub: Sub) -> Option<Gc<Home>> {
         let state = &self[sub.existing_extras()?].coroutine;
-        state.suspended.filter(|&home| !state.is_shared && self[home].routine == sub.routine())
+        state.private.filter(|&home| self[home].routine == sub.routine())
     }
 
     /// Resumes a coroutine if that takes nothing but copying its registers. Gives its next instruction.
     #[inline(always)]
-    pub(crate) fn resume_plainly(
-        &mut self,
-        callee: Pmc,
-        place: Place,
-    ) -> Option<*const Instruction> {
-        let sub = callee.as_sub()?;
+    pub(crate) fn resume_plainly(&mut self, sub: Sub, place: Place) -> Option<*const Instruction> {
         let home = self
             .private_home(sub)
             .filter(|_| self.stack.fuel > 0 && !self[sub.routine()].keeps_arguments())?;
@@ -87,7 +85,7 @@ impl Vm {
         arguments: Option<&mut Arguments>,
     ) -> Result<()> {
         self.restore_frame(home, place)?;
-        if sub.existing_extras().is_some_and(|extras| self[extras].coroutine.is_shared) {
+        if sub.existing_extras().is_some_and(|extras| self[extras].coroutine.private.is_none()) {
             self.attach(home, self.stack.top);
         }
         if let Some(arguments) = arguments
@@ -107,18 +105,19 @@ impl Vm {
         let extras = sub.extras(self);
         self.stack.top.pc = next;
         let is_shared = self.stack.top.is_captured();
-        let CoroutineState { suspended, is_shared: was_shared, .. } = self[extras].coroutine;
+        let CoroutineState { suspended, private, .. } = self[extras].coroutine;
         let home = if is_shared {
             self.save_captured_frame()
         } else {
-            let own = suspended.filter(|&home| !was_shared && self[home].routine == sub.routine());
+            let own = private.filter(|&home| self[home].routine == sub.routine());
             let home = own.unwrap_or_else(|| self.manage(Home::new(sub)));
             self.save_top_frame(home);
             home
         };
         if suspended != Some(home) {
             let state = &mut self[extras].coroutine;
-            (state.suspended, state.is_shared, state.is_finished) = (Some(home), is_shared, false);
+            (state.suspended, state.is_finished) = (Some(home), false);
+            state.private = (!is_shared).then_some(home);
         }
         self.pop_frame()
     }
@@ -142,6 +141,7 @@ impl Vm {
         let copy = suspended.map(|home| self[home].copy_for(clone));
         let suspended = copy.map(|home| self.manage(home));
         let to = clone.extras(self);
-        self[to].coroutine = CoroutineState { suspended, is_shared: false, is_finished, restarts };
+        self[to].coroutine =
+            CoroutineState { suspended, private: suspended, is_finished, restarts };
     }
 }

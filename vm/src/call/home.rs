@@ -55,6 +55,8 @@ pub(crate) struct Home {
     pc: *const Instruction,
     slots: Vec<u64>,
     handlers: Vec<Handler>,
+    /// The first of `slots` if it was saved with no handlers, and else null.
+    plain_slots: *mut u64,
     /// The CallContext that shows this frame, if a program has asked for it.
     pub context: Pmc,
 }
@@ -64,8 +66,18 @@ unsafe impl Send for Home {}
 
 impl Trace for Home {
     fn trace(&self, tracer: &mut Tracer) {
-        let Home { sub, routine, window: _, return_to: _, link, pc: _, slots, handlers, context } =
-            self;
+        let Home {
+            sub,
+            routine,
+            window: _,
+            return_to: _,
+            link,
+            pc: _,
+            slots,
+            handlers,
+            plain_slots: _,
+            context,
+        } = self;
         (*sub, *routine).trace(tracer);
         (*link, *context).trace(tracer);
         handlers.trace(tracer);
@@ -75,6 +87,12 @@ impl Trace for Home {
     fn outside_bytes(&self) -> usize {
         self.slots.outside_bytes()
     }
+}
+
+#[cfg(feature = "jit")]
+impl Home {
+    pub const PC: usize = std::mem::offset_of!(Home, pc);
+    pub const PLAIN_SLOTS: usize = std::mem::offset_of!(Home, plain_slots);
 }
 
 impl Home {
@@ -91,6 +109,7 @@ impl Home {
             pc: nowhere,
             slots,
             handlers,
+            plain_slots: std::ptr::null_mut(),
             context: Pmc::NULL,
         }
     }
@@ -98,7 +117,16 @@ impl Home {
     /// A home with the same saved registers, for a clone of a suspended coroutine.
     pub(super) fn copy_for(&self, sub: Sub) -> Home {
         let (slots, handlers) = (self.slots.clone(), self.handlers.clone());
-        Home { routine: self.routine, pc: self.pc, slots, handlers, ..Home::new(sub) }
+        let mut copy =
+            Home { routine: self.routine, pc: self.pc, slots, handlers, ..Home::new(sub) };
+        copy.note_saved();
+        copy
+    }
+
+    #[inline]
+    fn note_saved(&mut self) {
+        let is_plain = self.handlers.is_empty();
+        self.plain_slots = if is_plain { self.slots.as_mut_ptr() } else { std::ptr::null_mut() };
     }
 
     /// Copies its registers out and gives its instruction, unless it has handlers too.
@@ -244,6 +272,7 @@ impl Vm {
         saved.slots.clear();
         // SAFETY: the frame's window has its routine's registers.
         saved.slots.extend_from_slice(unsafe { std::slice::from_raw_parts(frame.window, count) });
+        saved.note_saved();
         if is_new {
             self.heap.note_allocation(count * 8);
         }

@@ -130,6 +130,10 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    pub fn is_charge(&self) -> bool {
+        matches!(self.action, Action::Charge { .. })
+    }
+
     pub fn falls_through(&self) -> bool {
         match self.action {
             Action::Op(op) => op != Op::branch && op.info().outcome != Outcome::Leave,

@@ -1,7 +1,7 @@
 //! Where a sub counts its ops: exactly, for statistics, and in bulk, for budgets.
 
 use crate::budget::Metering;
-use conure_pbc::{Effect, Instruction, Op, Operand, Outcome, Sub};
+use conure_pbc::{Instruction, Op, Operand, Outcome, Sub};
 use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use std::ops::Range;
@@ -10,8 +10,6 @@ use std::ops::Range;
 const LONGEST_BLOCK: usize = 64;
 /// Fewer ops than this wait for a later charge, and are free if none follows.
 const SMALLEST_CHARGE: u32 = 6;
-/// A sub with more instructions than this is always worth a profiler's polls.
-const BRIEF_SUB: usize = 24;
 
 fn is_call(instruction: &Instruction) -> bool {
     let mnemonic = instruction.op.info().mnemonic;
@@ -95,24 +93,10 @@ pub(super) fn charges(sub: &Sub, metering: Metering) -> HashMap<u32, u32> {
     charges
 }
 
-/// Whether a sub does so little between its loops and calls that more polls would be most of its time.
-fn is_brief_arithmetic(sub: &Sub) -> bool {
-    let [_, _, strings, pmcs] = sub.registers;
-    let is_quick = |instruction: Instruction| {
-        let op = instruction.op;
-        op.info().effect == Effect::leaf
-            || matches!(op, Op::get_params | Op::call | Op::tail_call | Op::return_values)
-    };
-    strings + pmcs == 0 && sub.code.len() <= BRIEF_SUB && sub.code.iter().all(is_quick)
-}
-
 /// Polls before each instruction that passes control to another sub, and nowhere that only repeats
 /// such a poll.
 pub(super) fn add_sampling_polls(sub: &Sub, charges: &mut HashMap<u32, u32>) {
     let code = Vec::from_iter(sub.code.iter());
-    if is_brief_arithmetic(sub) {
-        return;
-    }
     for block in blocks(&code, LONGEST_BLOCK) {
         let leaves = |&index: &usize| {
             let op = code[index].op;

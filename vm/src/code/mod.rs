@@ -24,4 +24,6 @@ pub(crate) use lowered::Lowered;
 pub(crate) use routine::Routine;
 pub(crate) use scope::{Pad, Scope};
 pub(crate) use sub::Sub;
+#[cfg(feature = "jit")]
+pub(crate) use sub::SubExtras;
 pub(crate) use unit::Unit;

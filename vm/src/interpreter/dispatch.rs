@@ -4,11 +4,11 @@
 //! call PIR or collect, and polls for a collection after anything that may allocate.
 
 use super::{AttributeCache, ClassCache, SubCache, fast};
+use crate::budget::Flag;
 use crate::call::{CallSite, Frame, Place, SignatureId};
 use crate::code::{Code, Instruction, Routine, Scope, Sub};
 use crate::ops::{Flow, arithmetic, bits, function_of};
 use crate::prelude::*;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 impl Vm {
     /// Runs until a frame returns to Rust, or something is pending.
@@ -421,16 +421,18 @@ impl Vm {
                     }
 
                     Code::Call => {
-                        if let Some(sub) = input!(Pmc, a).as_plain_sub()
-                            && ((*pc).types == 0 || (*site!()).has_noted(sub.routine()))
-                        {
+                        let is_known =
+                            |sub: &Sub| (*pc).types == 0 || (*site!()).has_noted(sub.routine());
+                        if let Some(sub) = input!(Pmc, a).as_plain_sub().filter(is_known) {
                             enter_sub!(sub);
                         }
                         let place = Place {
                             window: window.offset((*pc.add(1)).a as isize),
                             return_to: pc.add(1),
                         };
-                        let Some(next) = vm.resume_plainly(input!(Pmc, a), place) else {
+                        let coroutine = input!(Pmc, a).as_sub().filter(is_known);
+                        let Some(next) = coroutine.and_then(|sub| vm.resume_plainly(sub, place))
+                        else {
                             transfer!(vm.call_any(site!(), pc.add(1)))
                         };
                         (window, pc) = (place.window, next);
@@ -543,10 +545,10 @@ impl Vm {
                     }
                     Code::Charge => {
                         vm.meter.ops_left -= i64::from((*pc).a);
-                        let flag = &*((*pc).wide() as *const AtomicBool);
-                        if vm.meter.ops_left < 0 || flag.load(Ordering::Relaxed) {
+                        let flag = &*((*pc).wide() as *const Flag);
+                        if vm.meter.ops_left < 0 || flag.is_raised() {
                             save!();
-                            vm.take_sample();
+                            vm.sample_at_poll();
                             vm.check_budgets()?;
                         }
                         next!()

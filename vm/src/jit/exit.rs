@@ -50,6 +50,8 @@ impl Holder {
 pub(super) enum Resumption {
     /// The innermost frame carries on at this instruction.
     At(*const Instruction),
+    /// The same, at a check of the alarm that stands for all the code since the previous one.
+    Interrupted(*const Instruction),
     /// The same, because a guess about this node has failed.
     Retry { pc: *const Instruction, routine: Gc<Routine>, node: usize },
     /// A callee or an op has already said what happens next.
@@ -62,6 +64,8 @@ pub(super) struct Exit {
     pub objects: Vec<SavedObject>,
     /// Each slot to write, counted from the function's window.
     pub writes: Vec<(i32, Saved)>,
+    /// Where the count of ops is, and what to add to it, unless the meter has it.
+    pub ops_left: Option<(Saved, i64)>,
     /// The innermost frame's window, and how many frames are below it in this function.
     pub window: u32,
     pub depth: u32,
@@ -86,6 +90,9 @@ pub(super) unsafe extern "C" fn take_exit(
             Saved::Constant(bits) => bits,
             Saved::Object(index) => objects[index as usize].address() as u64,
         };
+        if let Some((saved, difference)) = exit.ops_left {
+            vm.meter.ops_left = bits(saved, &objects) as i64 + difference;
+        }
         for object in &exit.objects {
             objects.push(match object {
                 SavedObject::Boxed(ty, saved) => {
@@ -104,7 +111,14 @@ pub(super) unsafe extern "C" fn take_exit(
             window.offset(slot as isize).write(bits(saved, &objects));
         }
     }
-    let (Resumption::At(pc) | Resumption::Retry { pc, .. }) = exit.resumption else { return };
+    let pc = match exit.resumption {
+        Resumption::At(pc) | Resumption::Retry { pc, .. } => pc,
+        Resumption::Interrupted(pc) => {
+            vm.put_off_sample();
+            pc
+        }
+        Resumption::Decided => return,
+    };
     vm.stack.top = Frame { window: window.wrapping_add(exit.window as usize), pc };
     let depth = vm.jit.fuel_depth - fuel + exit.depth as isize;
     vm.stack.fuel = vm.stack.fuel_depth - depth;

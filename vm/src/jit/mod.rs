@@ -40,6 +40,8 @@ const SHORTEST_ATTEMPT: Duration = Duration::from_micros(800);
 const STACK_MARGIN: usize = 192 << 10;
 /// No function has more frames inlined than this, so one check of the fuel covers them all.
 const DEEPEST_INLINING: usize = 6;
+/// Native code charges at most this many ops between two checks, and leaves the last to the interpreter.
+const OPS_IN_RESERVE: i64 = 256;
 
 /// Runs the frame at a window, given its fuel. Gives the instruction at which that frame carries on,
 /// or null if `stack.top` and `pending` say what happens next.
@@ -298,6 +300,11 @@ impl Vm {
         self.stack.top.pc = frame.pc.wrapping_add(1);
         if self.jit.vm_address != std::ptr::from_ref(self) as usize {
             self.discard_native_code();
+            return Ok(());
+        }
+        if self.meter.is_on()
+            && (self.meter.flag().is_raised() || self.meter.ops_left < 2 * OPS_IN_RESERVE)
+        {
             return Ok(());
         }
         // SAFETY: the instruction points to its region, which is kept while it is active. Its code was

@@ -76,17 +76,18 @@ pub(super) unsafe extern "C" fn instantiate(
     }
 }
 
-/// Makes room for one more element of one word, and says whether it could.
+/// Makes room for one more element of one word, and says whether it could do so free of charge.
 pub(super) extern "C" fn grow_array(vm: &mut Vm, array: Pmc) -> bool {
     fn grow<E: Element>(vm: &mut Vm, array: Pmc) -> Option<Result<()>> {
         array.array::<E>().map(|array| array.grow(vm))
     }
+    let ops_left = vm.meter.ops_left;
     let grown = grow::<Pmc>(vm, array)
         .or_else(|| grow::<i64>(vm, array))
         .or_else(|| grow::<f64>(vm, array))
         .or_else(|| grow::<Str>(vm, array));
     forget_error(vm);
-    matches!(grown, Some(Ok(())))
+    matches!(grown, Some(Ok(()))) && vm.meter.ops_left == ops_left
 }
 
 pub(super) extern "C" fn enter_scope(vm: &mut Vm, sub: Sub) -> Scope {

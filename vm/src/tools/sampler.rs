@@ -2,7 +2,9 @@
 //! its frames to the interpreter, and the sample is of those frames.
 //!
 //! A sampled sub polls before each call and return and in each loop, so the time since the last poll
-//! was spent in the sub that is polling. The briefest subs are excused from some of those polls.
+//! was spent in the sub that is polling. Native code polls so after calling Rust, but otherwise only at
+//! the start of loops and functions. So that those places are not favoured, the interpreter then runs
+//! on for a random distance before the sample is taken.
 
 use super::SourceLine;
 use crate::call::{CallSite, Frame, Role, Source, Target, View};
@@ -17,6 +19,9 @@ use std::time::Duration;
 const INTERVAL: Duration = Duration::from_millis(1);
 /// A sample holds at most this many of the innermost calls.
 const DEEPEST_SAMPLE: usize = 500;
+/// A sample is put off by fewer nodes than this, which is several turns of most loops.
+#[cfg(feature = "jit")]
+const LONGEST_DELAY: u64 = 256;
 
 /// Where a VM's time went. A sample stands for about a millisecond on the wall clock.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +57,8 @@ pub(crate) struct Sampler {
     stacks: HashMap<Vec<usize>, u64>,
     /// By sub, instruction and reason.
     slow_calls: HashMap<(usize, u32, &'static str), u64>,
+    /// While a sample is put off: the nodes still to run, and the ticks that there were.
+    delay: Option<(usize, u64)>,
 }
 
 impl Sampler {
@@ -99,6 +106,37 @@ impl Vm {
         slow_calls.sort_by(|a, b| (b.samples, &a.place).cmp(&(a.samples, &b.place)));
         let stacks = sampler.stacks.iter().map(|(stack, &samples)| (stack.clone(), samples));
         Samples { subs: subs.collect(), stacks: stacks.collect(), slow_calls }
+    }
+
+    /// Call this when native code has stopped at a place that says little about where the time went.
+    #[cfg(feature = "jit")]
+    pub(crate) fn put_off_sample(&mut self) {
+        use std::hash::{BuildHasher, RandomState};
+        if let Some(sampler) = &mut self.sampler {
+            let nodes = RandomState::new().hash_one(()) % LONGEST_DELAY;
+            sampler.delay = Some((nodes as usize, self.meter.ticks()));
+        }
+    }
+
+    /// Takes the sample that is due at the running frame's poll, unless it is still put off.
+    #[cold]
+    pub(crate) fn sample_at_poll(&mut self) {
+        let delay = self.sampler.as_mut().and_then(|sampler| sampler.delay.take());
+        // A new tick means that something has taken long since.
+        let rest = delay.filter(|&(_, ticks)| ticks == self.meter.ticks());
+        let rest =
+            rest.and_then(|(nodes, ticks)| Some((nodes.checked_sub(self.stretch()?)?, ticks)));
+        match &mut self.sampler {
+            Some(sampler) if rest.is_some() => sampler.delay = rest,
+            _ => self.take_sample(),
+        }
+    }
+
+    /// About how many nodes the running frame has run since its previous poll.
+    fn stretch(&self) -> Option<usize> {
+        let lowered = self[self.stack.top.routine()?].lowered();
+        let earlier = lowered.body.nodes[..lowered.node_at(self.stack.top.pc)].iter().rev();
+        Some(1 + earlier.take_while(|node| node.falls_through() && !node.is_charge()).count())
     }
 
     /// Only where the frames are exact: at a poll in the interpreter, or where PIR could be called.

@@ -262,6 +262,8 @@ impl Translator<'_> {
         let has_room = self.cursor_block();
 
         self.switch_to(grow);
+        let tally = self.state.tally;
+        self.store_ops();
         let exit = self.exit(crate::jit::exit::Resumption::At(self.pc()));
         self.exit_if_collection_is_due(exit);
         let has_grown = self
@@ -270,6 +272,7 @@ impl Translator<'_> {
         self.cursor.ins().brif(has_grown, has_room, &[], exit, &[]);
 
         self.switch_to(has_room);
+        self.state.tally = tally;
         let (first, offset) = (
             self.load(types::I64, array, offset_of!(ArrayCell, items)),
             self.cursor.ins().ishl_imm_u(length, 3),

@@ -9,7 +9,7 @@ use super::state::{Facts, Val};
 use super::{Subject, Translator};
 use crate::call::Target;
 use crate::code::{Call, Routine, Sub};
-use crate::heap::Shape;
+use crate::heap::{Layout, Shape};
 use crate::prelude::*;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, types};
@@ -174,18 +174,22 @@ impl Translator<'_> {
         _ = self.give_up();
     }
 
-    /// Calls a Sub in a register, by the routines that the site has seen.
+    /// Calls a Sub or resumes a Coroutine, by the routines that the site has seen.
     fn call_by_routine(&mut self, call: Call, sketch: &[Passed]) -> Option<Step> {
-        let subjects: Vec<Rc<Subject>> = self
-            .site()
-            .1
-            .callees
-            .iter()
-            .filter_map(|&routine| self.callable(routine, sketch))
-            .collect();
+        let routines = &self.site().1.callees;
+        let (mut shape, mut subjects): (Shape, Vec<Rc<Subject>>) = (
+            Shape::SUB,
+            routines.iter().filter_map(|&routine| self.callable(routine, sketch)).collect(),
+        );
+        if subjects.is_empty() {
+            shape = Shape::built_in(Kind::Coroutine, Layout::Sub);
+            subjects
+                .extend(routines.iter().filter_map(|&routine| self.plan.subject(self.vm, routine)));
+            subjects.retain(|subject| self.can_resume(subject, call));
+        }
         subjects.first()?;
         let args = self.spread_arguments(call, true)?;
-        let sub = self.guard_shape(self.input(0), Shape::SUB);
+        let sub = self.guard_shape(self.input(0), shape);
         let (actual, share) = (self.load(types::I64, sub, word(Sub::ROUTINE_WORD)), subjects.len());
         for subject in subjects {
             let matches = self.cursor.ins().icmp_imm_s(
@@ -196,7 +200,11 @@ impl Translator<'_> {
             let other = self.new_block();
             let otherwise = self.edge_from(other);
             self.leave_unless(matches, other);
-            _ = self.call_known(call, Callee { subject, sub: sub.into() }, &args, share);
+            let callee = Callee { subject, sub: sub.into() };
+            _ = match shape {
+                Shape::SUB => self.call_known(call, callee, &args, share),
+                _ => self.resume_coroutine(call, callee),
+            };
             self.resume(otherwise);
         }
         Some(self.give_up())

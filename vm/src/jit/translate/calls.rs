@@ -34,7 +34,7 @@ pub(super) struct Callee {
 
 /// Where a callee's frame goes.
 #[derive(Clone, Copy)]
-struct Position {
+pub(super) struct Position {
     offset: u32,
     return_to: *const Instruction,
     results: Option<Signature>,
@@ -79,9 +79,7 @@ impl Translator<'_> {
         let words = Box::new([results, Instruction::new(Code::Door, 0, 0, 0), origin]);
         let arguments = [self.address(site), self.address(words.as_ptr())];
         self.plan.tables.returns.push(words);
-        let flow = self
-            .call_rust(runtime::call as *const (), &arguments, Some(types::I8))
-            .expect("it gives a flow");
+        let flow = self.call_runtime(runtime::call as *const (), &arguments);
         self.exit_on_unwind(flow);
         self.load_outgoing_results();
         self.poll_after()
@@ -95,8 +93,12 @@ impl Translator<'_> {
         args: &[Passed],
         share: usize,
     ) -> Step {
+        self.call_at(self.position_of(call), call.is_tail, callee, args, share)
+    }
+
+    pub(super) fn position_of(&self, call: Call) -> Position {
         let frame = self.frame();
-        let position = if call.is_tail {
+        if call.is_tail {
             Position { offset: frame.offset, return_to: frame.return_to, results: frame.results }
         } else {
             let offset = frame.offset + frame.subject.body().outgoing;
@@ -105,8 +107,11 @@ impl Translator<'_> {
                 return_to: self.site().0.wrapping_add(1),
                 results: Some(call.results),
             }
-        };
-        self.call_at(position, call.is_tail, callee, args, share)
+        }
+    }
+
+    pub(super) fn has_room_to_inline(&self) -> bool {
+        self.plan.nodes < MOST_NODES_TO_INLINE
     }
 
     /// An op that is a call of the vtable override that it has been seen to call.
@@ -158,7 +163,7 @@ impl Translator<'_> {
             }
         };
         let depth = self.state.frames.len();
-        let (size, has_room) = (callee.subject.size, self.plan.nodes < MOST_NODES_TO_INLINE);
+        let (size, has_room) = (callee.subject.size, self.has_room_to_inline());
         if is_tail {
             let level = self.level();
             if level.has_run(routine)
@@ -239,11 +244,22 @@ impl Translator<'_> {
         position: Position,
         level: Level,
     ) -> Level {
+        self.inline_from(callee, params, position, level, Translator::start_here)
+    }
+
+    pub(super) fn inline_from(
+        &mut self,
+        callee: &Callee,
+        params: &[Val],
+        position: Position,
+        level: Level,
+        start: impl FnOnce(&mut Self),
+    ) -> Level {
         self.plan.gain += 2;
         let miss = std::mem::take(&mut self.miss);
         self.frame_mut().is_in_call = true;
         self.push_frame(callee, params, position);
-        let level = self.translate_frame(level);
+        let level = self.translate_frame(level, start);
         self.miss = miss;
         level
     }
@@ -280,6 +296,7 @@ impl Translator<'_> {
         let assumed = *self.plan.assumptions(&variant, subject);
         let mut values: Vec<ir::Value> =
             takes_sub.then(|| self.value(callee.sub, Type::Pmc)).into_iter().collect();
+        values.extend(self.ops_left());
         values.extend(
             params.iter().zip(&variant.params).map(|(&val, &passing)| self.passed(val, passing)),
         );
@@ -299,7 +316,10 @@ impl Translator<'_> {
         let nums = self.store_nums();
         let leading = [self.window_at(position.offset), self.fuel_at(self.state.frames.len())];
         let (returns, arguments) = (variant.returns(assumed), [&leading[..], &values].concat());
-        let function = self.function(Member::Variant(variant.clone()), variant.signature(assumed));
+        let function = self.function(
+            Member::Variant(variant.clone()),
+            variant.signature(assumed, self.plan.counts_ops),
+        );
         if self.state.frames.is_empty() {
             if self
                 .variant
@@ -314,13 +334,17 @@ impl Translator<'_> {
             return Step::Done;
         }
         let call = self.cursor.ins().call(function, &arguments);
-        let outcome = self.cursor.func.dfg.inst_results(call).to_vec();
+        let mut outcome = self.cursor.func.dfg.inst_results(call).to_vec();
+        // A callee that exits gives its count to the meter.
+        let ops_left = self.plan.counts_ops.then(|| outcome.remove(1));
+        self.state.tally.receive(None);
         // A sealed callee's frame has had no return address until now.
         let return_address = assumed
             .is_sealed
             .then_some((position.offset as i32 - 1, Saved::Constant(position.return_to as u64)));
         let exit = self.exit_writing(Resumption::Decided, return_address.into_iter().collect());
         self.leave_if(outcome[0], exit);
+        self.state.tally.receive(ops_left);
         self.state.forget_elements();
         for (depth, var) in nums {
             let value = self.load_slot(self.state.frames[depth].slot(var), Type::Num);
@@ -367,7 +391,8 @@ impl Translator<'_> {
         }
     }
 
-    pub(super) fn return_values(&mut self, signature: Signature) -> Step {
+    /// The inputs of a return or a yield as the caller wants them, if binding has an inline form.
+    pub(super) fn bind_results(&mut self, signature: Signature) -> Option<Vec<Val>> {
         let passed = signature.entries.iter().enumerate().map(|(index, entry)| Passed {
             val: self.input(index),
             ty: entry.ty,
@@ -382,8 +407,13 @@ impl Translator<'_> {
             let keeps_failing = self.observation().is_unreliable() && sources.iter().zip(&wanted.entries).any(needs_guard);
             ((fits || wanted.entries.is_empty() || !self.vm.has_set_switches) && !keeps_failing).then_some((sources, wanted))
         });
-        let Some((sources, wanted)) = bound else { return self.leave_to_interpreter() };
-        let mut results = self.bind(&passed, &sources, wanted);
+        bound.map(|(sources, wanted)| self.bind(&passed, &sources, wanted))
+    }
+
+    pub(super) fn return_values(&mut self, signature: Signature) -> Step {
+        let Some(mut results) = self.bind_results(signature) else {
+            return self.leave_to_interpreter();
+        };
 
         let mut values: Vec<ir::Value> = Vec::new();
         if let (1, Some((variant, assumed))) = (self.state.frames.len(), self.variant.clone()) {
@@ -412,12 +442,17 @@ impl Translator<'_> {
             let window = self.window_at(self.frame().offset);
             self.call_rust(runtime::drop_handlers as *const (), &[window], None);
         }
-        self.state.frames.pop();
-        if self.state.frames.is_empty() {
-            values.insert(0, self.cursor.ins().iconst(types::I8, 0));
-            self.cursor.ins().return_(&values);
-            return Step::Done;
+        if self.state.frames.len() > 1 {
+            return self.return_to_inliner(results);
         }
+        let leading = [Some(self.cursor.ins().iconst(types::I8, 0)), self.ops_left()];
+        values.splice(..0, leading.into_iter().flatten());
+        self.cursor.ins().return_(&values);
+        Step::Done
+    }
+
+    pub(super) fn return_to_inliner(&mut self, results: Vec<Val>) -> Step {
+        self.state.frames.pop();
         self.outputs().iter().zip(results).for_each(|(&var, val)| self.assign(var, val));
         self.go_on()
     }

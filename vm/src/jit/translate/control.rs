@@ -4,12 +4,13 @@
 
 use super::merge::{Edge, Version};
 use super::state::{Activation, Object, Register, State, Val};
+use super::subject::work_from;
 use super::{
     Assumptions, Passing, Plan, Stub, Subject, Translator, Variant, host_convention, signature,
 };
-use crate::code::{Action, Routine};
+use crate::code::{Action, Call, Routine};
 use crate::jit::exit::Resumption;
-use crate::jit::{DEEPEST_INLINING, runtime};
+use crate::jit::runtime;
 use crate::prelude::*;
 use conure_pbc::Op;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
@@ -123,7 +124,8 @@ impl<'a> Translator<'a> {
             frame.registers[var.index()] = Register { val, is_stored: true };
         }
         this.state.frames.push(frame);
-        this.translate_frame(Level::new(&subject, INLINING_ALLOWANCE));
+        this.load_ops();
+        this.translate_frame(Level::new(&subject, INLINING_ALLOWANCE), Translator::start_here);
     }
 
     pub(super) fn variant(
@@ -134,10 +136,13 @@ impl<'a> Translator<'a> {
     ) -> Option<()> {
         let subject = plan.subject(vm, variant.routine)?;
         let assumed = *plan.assumptions(&variant, &subject);
-        let (mut this, params) = Translator::new(vm, plan, function, variant.signature(assumed));
+        let signature = variant.signature(assumed, plan.counts_ops);
+        let (mut this, params) = Translator::new(vm, plan, function, signature);
         let (leading, params) = params.split_at(params.len() - variant.params.len());
+        this.state.tally.receive(leading.last().copied().filter(|_| this.plan.counts_ops));
         let sub = leading
             .get(2)
+            .filter(|_| variant.takes_sub)
             .map_or(Val::Const(this.vm[variant.routine].own_sub.address() as u64), |&sub| {
                 sub.into()
             });
@@ -153,15 +158,9 @@ impl<'a> Translator<'a> {
         (this.variant, this.found) = (Some((variant.clone(), assumed)), assumed);
 
         if subject.calls > 0 {
-            let is_too_deep = this.cursor.ins().icmp_imm_s(
-                IntCC::SignedLessThanOrEqual,
-                this.fuel,
-                DEEPEST_INLINING as i64,
-            );
-            let exit = this.exit(Resumption::At(subject.lowered.start_of(0)));
-            this.leave_if(is_too_deep, exit);
+            this.check_fuel();
         }
-        this.translate_frame(Level::new(&subject, INLINING_ALLOWANCE));
+        this.translate_frame(Level::new(&subject, INLINING_ALLOWANCE), Translator::start_here);
         if this.found != assumed {
             *this.plan.assumptions(&variant, &subject) = this.found;
             this.plan.must_restart = true;
@@ -188,18 +187,21 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// Translates the innermost frame from its node on, until every path has left it.
-    pub(super) fn translate_frame(&mut self, level: Level) -> Level {
-        self.levels.push(level);
+    pub(super) fn start_here(&mut self) {
         self.go_to(self.frame().node);
+    }
+
+    /// Translates the innermost frame from where `start` goes to, until every path has left it.
+    pub(super) fn translate_frame(&mut self, level: Level, start: impl FnOnce(&mut Self)) -> Level {
+        self.levels.push(level);
+        start(self);
         while let Some((point, edges)) = self.level().waiting.pop_first() {
             let subject = edges[0].state.frames[self.levels.len() - 1].subject.clone();
             if let Some(shape) = subject.loops.get(&point.1) {
                 let mut versions = self.level().versions.remove(&point).unwrap_or_default();
-                let was_known = !versions.is_empty();
-                let is_new = self.join_loop(edges, shape, &mut versions);
+                let (is_new, is_peeled) = self.join_loop(edges, shape, &mut versions);
                 self.level().versions.insert(point, versions);
-                if was_known && is_new && shape.is_small {
+                if is_peeled {
                     // Its inner loops are translated afresh too, or they would lead back to the old version.
                     self.level().versions.retain(|&(routine, node), _| {
                         routine != point.0 || !(point.1 + 1..=shape.end).contains(&node)
@@ -271,7 +273,7 @@ impl<'a> Translator<'a> {
     }
 
     fn translate_node(&mut self) -> Step {
-        self.plan.nodes += 1;
+        self.plan.nodes += usize::from(!self.node().is_charge());
         self.plan.gain += 1;
         self.plan.is_out_of_time |=
             self.plan.nodes.is_multiple_of(16) && std::time::Instant::now() > self.plan.deadline;
@@ -315,6 +317,11 @@ impl<'a> Translator<'a> {
             | Action::InheritScope
             | Action::LoadLexical { .. }
             | Action::StoreLexical { .. } => self.lexical_node(),
+            Action::Call(Call { is_tail: true, .. }) | Action::Return(_) | Action::Yield(_)
+                if self.is_resumed() =>
+            {
+                self.leave_coroutine()
+            }
             Action::Call(call) => self.call(call),
             Action::Return(signature) => self.return_values(signature),
             Action::Receive(_) | Action::Stash(..) => self.buffer_node(),
@@ -326,26 +333,15 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// Leaves the interpreter to run the node again if a budget needs a closer look.
-    fn charge(&mut self, ops: u32) -> Step {
-        let exit = self.exit(Resumption::At(self.pc()));
-        let flag = self.address(self.vm.meter.flag());
-        // Cranelift would take a plain load out of the loop.
-        let is_raised = self.cursor.ins().atomic_load(types::I8, ir::MemFlagsData::trusted(), flag);
-        self.leave_if(is_raised, exit);
-        if ops > 0 {
-            let before = self.load_absolute(&raw const self.vm.meter.ops_left, types::I64);
-            let left = self.cursor.ins().iadd_imm_s(before, -i64::from(ops));
-            let is_spent = self.cursor.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0);
-            self.leave_if(is_spent, exit);
-            self.store_absolute(&raw const self.vm.meter.ops_left, left);
-        }
-        Step::Next
-    }
-
     /// Whether the node has no effect, so that a call could still be made in place of it.
-    fn is_trivial(&self) -> bool {
+    fn is_trivial(&mut self) -> bool {
         match self.node().action {
+            Action::Charge { .. } => {
+                self.frame_mut().node += 1;
+                let is_trivial = self.is_trivial();
+                self.frame_mut().node -= 1;
+                is_trivial
+            }
             Action::Return(_) => true,
             Action::Op(op) if self.node().target.is_some() => {
                 let is_forward =
@@ -360,8 +356,7 @@ impl<'a> Translator<'a> {
                     matches!(node.action, Action::Op(op) if op.info().effect == conure_pbc::Effect::leaf && !op.info().mnemonic.contains("rand"))
                         && node.target.is_none()
                 };
-                let mut rest = self.frame().subject.body().nodes[self.frame().node..]
-                    .iter()
+                let mut rest = work_from(self.frame().subject.body(), self.frame().node)
                     .take(4)
                     .skip_while(is_arithmetic);
                 rest.next().is_some_and(|node| matches!(node.action, Action::Return(_)))

@@ -1,10 +1,12 @@
 //! Writing frames out: in part, for Rust code that looks at the stack, and whole, at an exit.
 
+use super::budgets::Tally;
 use super::control::Step;
 use super::state::{Activation, Object, Register, Val};
 use super::{Subject, Translator};
 use crate::call::Signature;
 use crate::code::{Instruction, Var};
+use crate::jit::OPS_IN_RESERVE;
 use crate::jit::exit::{Exit, Resumption, Saved, SavedObject, take_exit};
 use crate::prelude::*;
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -226,12 +228,16 @@ impl Translator<'_> {
                 ));
             }
         }
+        let Tally { left, owed, .. } = self.state.tally;
+        let ops_left =
+            left.map(|left| (self.save(left.into(), &mut snapshot), OPS_IN_RESERVE - owed));
         let objects = snapshot.objects.into_iter().map(|(_, object)| object).collect();
         let (window, depth) = (self.frame().offset, self.state.frames.len() as u32 - 1);
         let mut exit = Box::new(Exit {
             region: self.plan.serial,
             objects,
             writes,
+            ops_left,
             window,
             depth,
             resumption,
@@ -291,6 +297,7 @@ impl Translator<'_> {
         }
         self.write_header(0);
         self.frame().live().into_iter().for_each(|var| self.store_register(0, var));
+        self.store_ops();
         let pc = self.address(self.pc());
         self.cursor.ins().return_(&[pc]);
         Step::Done

@@ -12,7 +12,7 @@ use crate::ops::{Flow, function_of};
 use crate::prelude::*;
 use conure_pbc::{Effect, Op};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self, Block, InstBuilder, types};
+use cranelift_codegen::ir::{self, Block, InstBuilder};
 
 /// Where the current node's failed guards go.
 #[derive(Default)]
@@ -189,9 +189,7 @@ impl Translator<'_> {
             self.expose_top(self.pc())
         };
         let instruction = self.address(self.pc());
-        let flow = self
-            .call_rust(function_of(op) as *const (), &[window, instruction], Some(types::I8))
-            .expect("it gives a flow");
+        let flow = self.call_runtime(function_of(op) as *const (), &[window, instruction]);
         if is_leaf {
             let has_failed = self.cursor.ins().icmp_imm_u(IntCC::Equal, flow, Flow::Unwind as i64);
             self.retry_on_error(has_failed);
@@ -238,9 +236,7 @@ impl Translator<'_> {
             lowered.instructions_of(self.frame().node).end.wrapping_sub(1)
         });
         let code = self.int(code as i64);
-        let flow = self
-            .call_rust(runtime::use_buffer as *const (), &[code], Some(types::I8))
-            .expect("it gives a flow");
+        let flow = self.call_runtime(runtime::use_buffer as *const (), &[code]);
         self.exit_on_unwind(flow);
         if is_receive {
             self.load_outgoing_results()

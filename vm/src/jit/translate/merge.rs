@@ -3,6 +3,7 @@
 //! A state is flattened to a list of pieces. What all edges agree on stays known; the rest becomes
 //! block parameters, and an object stays unallocated only if it has the same outline on every edge.
 
+use super::budgets::Tally;
 use super::state::{Facts, Object, Register, State, Val};
 use super::subject::Loop;
 use super::{Translator, machine_type};
@@ -11,6 +12,9 @@ use crate::heap::Shape;
 use crate::jit::exit::Holder;
 use crate::prelude::*;
 use cranelift_codegen::ir::{self, Block, BlockArg, InstBuilder, types};
+
+/// Past this many nodes in the region, a second version of a loop would have no room to inline.
+const MOST_NODES_TO_PEEL: usize = 700;
 
 /// An unfinished block, and the state at its end.
 pub(super) struct Edge {
@@ -66,6 +70,7 @@ struct Outline {
 pub(super) struct Version {
     block: Block,
     outline: Outline,
+    takes_ops: bool,
 }
 
 fn roots(state: &State) -> Vec<Root> {
@@ -125,6 +130,11 @@ impl Outline {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.has_outline_of(*b))
         };
         self.roots.iter().zip(&other.roots).position(|(a, b)| !agree(&a.0, &b.0))
+    }
+
+    fn has_more_objects_than(&self, other: &Outline) -> bool {
+        let is_leaf = |pieces: &[Piece]| matches!(pieces, [Piece::Leaf { .. }]);
+        self.roots.iter().zip(&other.roots).any(|(own, its)| !is_leaf(&own.0) && is_leaf(&its.0))
     }
 
     /// Keeps what `other` agrees with, for the roots that have the same objects in both.
@@ -199,17 +209,17 @@ impl Translator<'_> {
         }
         let roots = roots(&edges[0].state);
         let outline = self.reconcile(&mut edges, &roots);
-        self.start_version(edges, &roots, outline);
+        self.start_version(edges, &roots, outline, |tally| tally);
     }
 
     /// Sends edges to the start of a loop. Says whether the loop must be translated (again), in which
-    /// case translation carries on at its start.
+    /// case translation carries on at its start; and whether that is to improve on its first turn.
     pub(super) fn join_loop(
         &mut self,
         edges: Vec<Edge>,
         shape: &Loop,
         versions: &mut Vec<Version>,
-    ) -> bool {
+    ) -> (bool, bool) {
         let roots = roots(&edges[0].state);
         let generalised = |mut outline: Outline, keeps_facts: bool| {
             let innermost = roots.last().map_or(0, |root| root.0);
@@ -230,33 +240,40 @@ impl Translator<'_> {
             }
             outline
         };
-        let mut unplaced = Vec::new();
+        let (mut unplaced, mut is_peeled) = (Vec::new(), shape.is_small && !versions.is_empty());
         for mut edge in edges {
-            // A small loop gets a second version, in which what the first turn checked is known.
+            // A loop gets a second version if its first turn leaves it objects that are not allocated,
+            // or if it is small and that turn has checked something.
             let learnt = generalised(Outline::of(&edge.state, &roots), true);
-            let is_worth_peeling = shape.is_small
-                && matches!(&versions[..], [only] if learnt.fits(&only.outline) && !only.outline.fits(&learnt));
-            if let Some(last) = versions.last() {
-                // An object that the loop already holds allocated must be so here too.
+            if let [only] = &versions[..] {
+                let knows_more = learnt.fits(&only.outline) && !only.outline.fits(&learnt);
+                let has_objects = learnt.has_more_objects_than(&only.outline)
+                    && self.plan.nodes < MOST_NODES_TO_PEEL;
+                if shape.is_small && knows_more || has_objects {
+                    is_peeled = true;
+                    unplaced.push(edge);
+                    continue;
+                }
+            }
+            // An object that a version holds allocated must be so here too.
+            let is_placed = versions.iter().rev().any(|version| {
                 while let Some(index) =
-                    Outline::of(&edge.state, &roots).first_difference(&last.outline)
-                    && matches!(last.outline.roots[index].0[..], [Piece::Leaf { .. }])
+                    Outline::of(&edge.state, &roots).first_difference(&version.outline)
+                    && matches!(version.outline.roots[index].0[..], [Piece::Leaf { .. }])
                 {
                     self.allocate_root(&mut edge, roots[index]);
                 }
-            }
-            let outline = Outline::of(&edge.state, &roots);
-            match versions
-                .iter()
-                .rfind(|version| outline.fits(&version.outline))
-                .filter(|_| !is_worth_peeling)
-            {
-                Some(version) => self.jump_to_version(edge, &roots, version),
-                None => unplaced.push(edge),
-            }
+                let fits = Outline::of(&edge.state, &roots).fits(&version.outline);
+                if fits {
+                    let state = std::mem::take(&mut edge.state);
+                    self.jump_to_version(Edge { state, ..edge }, &roots, version);
+                }
+                fits
+            });
+            unplaced.extend((!is_placed).then_some(edge));
         }
         if unplaced.is_empty() {
-            return false;
+            return (false, false);
         }
         if versions.len() >= 3 {
             roots.iter().for_each(|&root| {
@@ -270,12 +287,18 @@ impl Translator<'_> {
         if let Some(last) = versions.last().filter(|_| versions.len() >= 2 || !shape.is_small) {
             outline.meet(&last.outline);
         }
-        versions.push(self.start_version(unplaced, &roots, outline));
-        true
+        versions.push(self.start_version(unplaced, &roots, outline, Tally::for_loop));
+        (true, is_peeled)
     }
 
     /// Makes a block for an outline, sends the edges there, and carries on in it.
-    fn start_version(&mut self, edges: Vec<Edge>, roots: &[Root], outline: Outline) -> Version {
+    fn start_version(
+        &mut self,
+        edges: Vec<Edge>,
+        roots: &[Root],
+        outline: Outline,
+        weaken: fn(Tally) -> Tally,
+    ) -> Version {
         let block = self.new_block();
         let mut state = State { frames: edges[0].state.frames.clone(), ..State::default() };
         for (&(depth, var), (pieces, is_stored)) in roots.iter().zip(&outline.roots) {
@@ -286,7 +309,13 @@ impl Translator<'_> {
                 None => (frame.sub, frame.has_header) = (val, *is_stored),
             }
         }
-        let version = Version { block, outline };
+        let tallies = edges.iter().map(|edge| edge.state.tally);
+        state.tally = weaken(tallies.reduce(Tally::meet).unwrap_or_default());
+        let takes_ops = self.plan.counts_ops && state.tally.left.is_none();
+        if takes_ops {
+            state.tally.left = Some(self.cursor.func.dfg.append_block_param(block, types::I64));
+        }
+        let version = Version { block, outline, takes_ops };
         edges.into_iter().for_each(|edge| self.jump_to_version(edge, roots, &version));
         self.resume(Edge { block, state });
         version
@@ -355,6 +384,9 @@ impl Translator<'_> {
                     args.extend(elements.into_iter().flatten().map(BlockArg::from));
                 }
             }
+        }
+        if version.takes_ops {
+            args.extend(self.ops_left().map(BlockArg::from));
         }
         self.cursor.ins().jump(version.block, &args);
     }

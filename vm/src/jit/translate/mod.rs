@@ -6,9 +6,11 @@
 
 mod arrays;
 mod binding;
+mod budgets;
 mod callees;
 mod calls;
 mod control;
+mod coroutines;
 mod frames;
 mod generic;
 mod lexicals;
@@ -98,6 +100,7 @@ struct Plan {
     serial: u64,
     /// Whether nothing has been observed, so that every node gets a slow path.
     is_blind: bool,
+    counts_ops: bool,
     subjects: HashMap<usize, Option<Rc<Subject>>>,
     assumptions: Vec<(Variant, Assumptions)>,
     /// The rest starts afresh with each attempt.
@@ -175,12 +178,14 @@ impl Variant {
         assumed.unboxed_result.map_or_else(plain, |ty| vec![Passing::Unboxed(ty)])
     }
 
-    /// It takes its window and fuel first, and gives first whether it exited.
-    fn signature(&self, assumed: Assumptions) -> ir::Signature {
-        let leading = std::iter::repeat_n(types::I64, 2 + usize::from(self.takes_sub));
+    /// It takes its window and fuel first, and gives first whether it exited. Then come the ops that
+    /// are left, both ways, if they are counted.
+    fn signature(&self, assumed: Assumptions, counts_ops: bool) -> ir::Signature {
+        let ops = counts_ops.then_some(types::I64);
+        let leading = std::iter::repeat_n(types::I64, 2 + usize::from(self.takes_sub)).chain(ops);
         let params = leading.chain(self.params.iter().map(|param| param.machine_type()));
         let returns = self.returns(assumed).into_iter().map(Passing::machine_type);
-        signature(CallConv::Tail, params, [types::I8].into_iter().chain(returns))
+        signature(CallConv::Tail, params, [types::I8].into_iter().chain(ops).chain(returns))
     }
 }
 
@@ -216,6 +221,7 @@ pub(super) fn region(
     let mut plan = Plan {
         serial,
         is_blind: vm.options.jit_threshold == Some(0),
+        counts_ops: vm.meter.counts_ops(),
         subjects: HashMap::default(),
         assumptions: Vec::new(),
         members: Vec::new(),

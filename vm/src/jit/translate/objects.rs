@@ -176,9 +176,7 @@ impl Translator<'_> {
             initializer,
             self.window_at(self.frame().slot(self.outputs()[0]) as u32),
         ];
-        let flow = self
-            .call_rust(runtime::instantiate as *const (), &arguments, Some(types::I8))
-            .expect("it gives a flow");
+        let flow = self.call_runtime(runtime::instantiate as *const (), &arguments);
         self.exit_on_unwind(flow);
         self.load_result();
         self.poll_after()

@@ -180,6 +180,7 @@ impl Translator<'_> {
         let before = self.state.clone();
         self.store_inputs();
         self.state = before;
+        self.note_rust_call();
         let arguments = [self.window_at(self.frame().offset), self.address(self.pc())];
         let flow = self
             .call_rust(function_of(op) as *const (), &arguments, Some(types::I8))

@@ -1,5 +1,6 @@
 //! What is known at one point of the function being translated.
 
+use super::budgets::Tally;
 use super::{Subject, Translator, machine_type};
 use crate::call::Signature;
 use crate::code::{Input, Instruction, Node, Var};
@@ -78,6 +79,7 @@ pub(super) struct State {
     pub frames: Vec<Activation>,
     pub objects: Vec<Object>,
     pub facts: Vec<(ir::Value, Facts)>,
+    pub tally: Tally,
 }
 
 impl State {

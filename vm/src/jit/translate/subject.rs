@@ -1,7 +1,7 @@
 //! What translation needs to know about a routine as a whole.
 
 use super::Plan;
-use crate::code::{Action, Body, Flow, Lowered, Node, Routine, Var};
+use crate::code::{Action, Body, Flow, Input, Lowered, Node, Routine, Var};
 use crate::jit::profile::Observation;
 use crate::prelude::*;
 use conure_pbc::Op;
@@ -42,6 +42,14 @@ pub(super) struct Subject {
     pub has_quick_return: bool,
     /// Whether native code can run every node that returns from it.
     pub can_return: bool,
+    /// The yields that have run, and whether a call can be translated from one to the next.
+    pub yields: Vec<usize>,
+    pub can_resume: bool,
+}
+
+/// The nodes from `start` on, but for charges: a budget must not change what is inlined.
+pub(super) fn work_from(body: &Body, start: usize) -> impl Iterator<Item = &Node> + Clone {
+    body.nodes[start..].iter().filter(|node| !node.is_charge())
 }
 
 impl Plan {
@@ -108,14 +116,16 @@ impl Subject {
             if start == 0 {
                 assigned.insert_range(..);
             }
-            let is_small = nodes.len() <= LONGEST_PEELED_LOOP && !nodes.iter().any(is_call);
+            let is_small = nodes.iter().filter(|node| !node.is_charge()).count()
+                <= LONGEST_PEELED_LOOP
+                && !nodes.iter().any(is_call);
             (start, Loop { assigned, end, is_small })
         };
         let has_run = || {
             body.nodes
                 .iter()
                 .zip(&lowered.profile.nodes)
-                .filter(|(_, seen)| seen.has_run || is_blind)
+                .filter(|(node, seen)| (seen.has_run || is_blind) && !node.is_charge())
                 .map(|(node, _)| node)
         };
         let makes_box = |node: &Node| {
@@ -128,7 +138,25 @@ impl Subject {
             Action::Return(signature) => !signature.is_static,
             action => matches!(action, Action::Yield(_) | Action::PassResults | Action::End),
         };
+        let calls_itself = |node: &Node| match body.inputs(node) {
+            [Input::Const(Value::Pmc(callee)), ..] if is_call(node) => {
+                callee.as_sub().is_some_and(|sub| sub.routine() == routine)
+            }
+            _ => false,
+        };
+        let first = body.nodes.iter().take_while(|node| node.is_charge()).count();
+        let test = &body.nodes[first];
+        let returns_soon = |start: usize| {
+            work_from(body, start).take(4).any(|node| matches!(node.action, Action::Return(_)))
+        };
+        let is_yield = |&node: &usize| {
+            matches!(body.nodes[node].action, Action::Yield(_))
+                && lowered.profile.nodes[node].has_run
+        };
+        let yields: Vec<usize> = (0..last).filter(is_yield).collect();
         Subject {
+            can_resume: !yields.is_empty() && !body.installs_handlers,
+            yields,
             routine,
             lowered,
             live,
@@ -136,9 +164,12 @@ impl Subject {
             loops: ends.iter().map(describe).collect(),
             is_join,
             size: has_run().count(),
-            calls: has_run().filter(|node| is_call(node)).count() + lowered.profile.nodes.iter().filter(|seen| !seen.overrider.is_null()).count(),
-            is_recursive: has_run().any(|node| is_call(node) && matches!(body.inputs(node)[0], crate::code::Input::Const(Value::Pmc(callee)) if callee.as_sub().is_some_and(|sub| sub.routine() == routine))),
-            has_quick_return: body.nodes[0].target.is_some_and(|target| [1, target as usize].into_iter().any(|start| body.nodes[start..].iter().take(4).any(|node| matches!(node.action, Action::Return(_))))),
+            calls: has_run().filter(|node| is_call(node)).count()
+                + lowered.profile.nodes.iter().filter(|seen| !seen.overrider.is_null()).count(),
+            is_recursive: has_run().any(calls_itself),
+            has_quick_return: test
+                .target
+                .is_some_and(|target| [first + 1, target as usize].into_iter().any(returns_soon)),
             makes_boxes: has_run().any(makes_box),
             can_return: !body.is_coroutine && !has_run().any(leaves_oddly),
         }
