@@ -1,5 +1,6 @@
 //! What the rest of the VM asks of the JIT, in a build without one.
 
+use crate::call::Frame;
 use crate::code::{Instruction, Lowered};
 use crate::prelude::*;
 
@@ -37,6 +38,10 @@ impl Vm {
 
     pub(crate) unsafe fn warm_up(&mut self, _: *mut Instruction) -> bool {
         false
+    }
+
+    pub(crate) unsafe fn run_leaf(&mut self, frame: Frame) -> *const Instruction {
+        frame.pc.wrapping_add(1)
     }
 
     pub(crate) unsafe fn enter_native_code(&mut self) -> Result<()> {

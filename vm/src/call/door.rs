@@ -35,6 +35,23 @@ impl TypedDoor {
         TypedDoor([Instruction { types: Instruction::TWO_RESULTS, op: 1, ..address }, DOOR])
     }
 
+    /// Does what the frame's next instruction would, if that is a return of one value as it is wanted.
+    ///
+    /// # Safety
+    /// The frame returns here, and is at one of its instructions.
+    #[inline(always)]
+    unsafe fn take_result(&self, frame: Frame) -> bool {
+        // SAFETY: the caller's promise, and a `Return1` has that operand.
+        unsafe {
+            let Instruction { code, a, b, .. } = *frame.pc;
+            let is_exact = code == Code::Return1 && b == self.0[0].b;
+            if is_exact {
+                frame.window.write(frame.operand(a as isize));
+            }
+            is_exact
+        }
+    }
+
     #[inline(always)]
     pub fn address(&self) -> *const Instruction {
         self.0.as_ptr()
@@ -196,15 +213,34 @@ impl Vm {
     /// Like `through_typed_door`, for a sub whose arguments are in place.
     ///
     /// # Safety
-    /// No PIR is running, the stack has fuel, and `front_window` holds the parameters of `sub`.
+    /// No PIR is running, the stack has fuel, and `window`, which is `front_window`, holds the
+    /// parameters of `sub`.
     #[inline(always)]
-    pub(crate) unsafe fn through_front_door(&mut self, sub: Sub, door: &TypedDoor) -> Result<bool> {
-        // SAFETY: the caller's promise.
-        unsafe { std::hint::assert_unchecked(self.stack.fuel > 0) };
-        let place = Place { window: self.front_window(), return_to: door.address() };
-        let started = self.push_frame(place, sub, self[sub.routine()].entry);
-        // SAFETY: the top frame is at its entry.
-        let result = started.and_then(|()| unsafe { self.dispatch() });
+    pub(crate) unsafe fn through_front_door(
+        &mut self,
+        sub: Sub,
+        window: *mut u64,
+        door: &TypedDoor,
+    ) -> Result<bool> {
+        let mut frame = Frame { window, pc: self[sub.routine()].entry };
+        frame.set_sub(sub);
+        frame.set_return_address(door.address());
+        self.stack.fuel -= 1;
+        // SAFETY: the frame is at its entry, and a leaf leaves it at one of its instructions.
+        unsafe {
+            if (*frame.pc).code == Code::NativeLeaf {
+                frame.pc = self.run_leaf(frame);
+                if frame.pc.is_null() {
+                    frame = self.stack.top;
+                } else if !self.heap.collection_due && door.take_result(frame) {
+                    self.stack.fuel += 1;
+                    return Ok(true);
+                }
+            }
+        }
+        self.stack.top = frame;
+        // SAFETY: as above.
+        let result = unsafe { self.dispatch() };
         let result = result.or_else(|unwind| self.recover_at_front_door(unwind));
 
         // A continuation into this call must not find the next one.
@@ -218,6 +254,13 @@ impl Vm {
     fn recover_at_front_door(&mut self, unwind: Unwind) -> Result<()> {
         let floor = self.front_window();
         self.interpret(floor, Err(unwind))
+    }
+
+    /// Whether the running frame returns to Rust code.
+    #[cfg(feature = "jit")]
+    pub(crate) fn is_called_from_rust(&self) -> bool {
+        // SAFETY: a return address points to an instruction that lives as long as the caller.
+        unsafe { (*self.stack.top.return_address()).code == Code::Door }
     }
 
     /// Where the next door will put its frame.

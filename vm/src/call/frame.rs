@@ -75,6 +75,18 @@ impl Frame {
         self.sub().map(Sub::routine)
     }
 
+    /// An operand of its instruction: a slot, or if negative, a constant before the instruction.
+    ///
+    /// # Safety
+    /// That instruction has this operand, which holds a `T`.
+    #[inline(always)]
+    pub unsafe fn operand<T>(self, offset: isize) -> T {
+        let base =
+            std::hint::select_unpredictable(offset < 0, self.pc.cast(), self.window.cast_const());
+        // SAFETY: the caller's promise.
+        unsafe { base.offset(offset).cast::<T>().read() }
+    }
+
     /// The innermost lexicals that it can see.
     #[inline]
     pub fn scope(self, vm: &Vm) -> Option<Scope> {

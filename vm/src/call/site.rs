@@ -47,6 +47,7 @@ pub(crate) struct CallSite {
     pub candidates: Vec<(MultiKey, Pmc)>,
     /// The routines that it has called, for the JIT to inline.
     pub callees: ArrayVec<Gc<Routine>, CALLEES_NOTED>,
+    pub has_called_host: bool,
     plan: Option<&'static Plan>,
 }
 
@@ -74,6 +75,7 @@ impl CallSite {
             multi: Pmc::NULL,
             candidates: Vec::new(),
             callees: ArrayVec::new(),
+            has_called_host: false,
             plan: None,
         }
     }

@@ -184,6 +184,8 @@ pub(crate) enum Code {
     Warm,
     /// Enters the native code that `b` and `c` point to. `types` is as for `Warm`.
     Native,
+    /// The same, for code that calls nothing that could run PIR.
+    NativeLeaf,
     /// What a `Warm` at a routine's entry becomes when the entry moves past it. It is like `Binding`.
     Skip,
 

@@ -176,15 +176,13 @@ impl Vm {
             unsafe { window.add(index).write_volatile(bits) };
         }
         // SAFETY: `exact_sub` saw fuel and no running host function, and the arguments are in place.
-        let outcome = unsafe { self.through_front_door(sub, &prepared.door) };
-        let window = self.front_window();
+        let outcome = unsafe { self.through_front_door(sub, window, &prepared.door) };
         if !matches!(outcome, Ok(true)) || self.has_waiting_output() {
             return self.finish_call(outcome, prepared.results, window, result);
         }
         for (index, &ty) in prepared.result_types.iter().enumerate() {
             // SAFETY: the door said that the results are there, and `result` cannot reach the VM.
-            let raw = unsafe { Raw::from_bits(narrowed(ty), window.add(index).read_volatile()) };
-            result(index, self.export(&raw));
+            unsafe { self.export_slot(narrowed(ty), window, index, &mut result) };
         }
         Ok(())
     }
@@ -254,8 +252,7 @@ impl Vm {
         let first = bound.as_ref().map_or(window, |slots| slots.as_ptr());
         for (index, entry) in wanted.entries.iter().enumerate() {
             // SAFETY: the door or the binding put the results there, and since then no PIR has run.
-            let raw = unsafe { Raw::from_bits(entry.ty, first.add(index).read()) };
-            result(index, self.export(&raw));
+            unsafe { self.export_slot(entry.ty, first, index, &mut result) };
         }
         Ok(())
     }

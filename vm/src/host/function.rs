@@ -6,7 +6,8 @@
 use super::call::Slots;
 use super::{Handle, Raw, Value, misuse};
 use crate::Error;
-use crate::call::{Link, Signature as Interned, Throw};
+use crate::call::{CallSite, Link, Place, Signature as Interned, Throw};
+use crate::code::Instruction;
 use crate::constants::Check;
 use crate::error::{HostResult, Pending};
 use crate::pmc::Invocation;
@@ -64,8 +65,7 @@ impl Call<'_> {
         self.vm();
         for (index, entry) in self.params.entries.iter().enumerate() {
             // SAFETY: the slots last, and are rooted, until the function returns.
-            let raw = unsafe { Raw::from_bits(entry.ty, self.arguments.add(index).read()) };
-            receive(index, self.vm.export(&raw));
+            unsafe { self.vm.export_slot(entry.ty, self.arguments, index, &mut receive) };
         }
     }
 
@@ -78,10 +78,11 @@ impl Call<'_> {
     ) -> HostResult<()> {
         self.vm();
         for (index, entry) in self.returns.entries.iter().enumerate() {
-            let raw = self.vm.import_as(result(index, entry.ty), entry.ty)?;
-            if matches!(raw, Raw::Str(_) | Raw::Pmc(_)) {
-                self.vm.host.values.push(raw);
-            }
+            let raw = match entry.ty {
+                Type::Int => self.vm.import_as(result(index, Type::Int), Type::Int)?,
+                Type::Num => self.vm.import_as(result(index, Type::Num), Type::Num)?,
+                ty => self.vm.import_rooted(result(index, ty), ty)?,
+            };
             // SAFETY: there is a slot for each result until the function returns.
             unsafe { self.results.add(index).write(raw.bits()) };
         }
@@ -124,6 +125,33 @@ impl Vm {
         self.host.hold(pmc)
     }
 
+    #[inline(never)]
+    fn import_rooted(&mut self, value: Value<'_>, ty: Type) -> HostResult<Raw> {
+        self.import_as(value, ty).inspect(|&raw| self.host.values.push(raw))
+    }
+
+    /// Like `call_any`, and quicker if `callee`, which is what the site calls, is a host function.
+    ///
+    /// # Safety
+    /// As for `call_any`, and it is no tail call.
+    #[inline(always)]
+    pub(crate) unsafe fn call_host(
+        &mut self,
+        callee: Pmc,
+        site: *mut CallSite,
+        return_to: *const Instruction,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let Some(function) = self.host_function_taking(callee, (*site).args) else {
+                return self.call_any(site, return_to);
+            };
+            (*site).has_called_host = true;
+            let window = self.stack.top.window.add((*site).first as usize);
+            self.call_host_function(function, window, Link::Call(Place { window, return_to }))
+        }
+    }
+
     /// The body of a host function whose parameters need no binding to these arguments.
     #[inline(always)]
     pub(crate) fn host_function_taking(
@@ -136,7 +164,7 @@ impl Vm {
 
     /// # Safety
     /// The slots of the running frame from `first` on hold the function's parameters.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) unsafe fn call_host_function(
         &mut self,
         function: Gc<Function>,

@@ -90,6 +90,29 @@ impl Vm {
         text.map_err(|_| self.take_host_error())
     }
 
+    /// Gives `receive` the value at `index`. Numbers have arms of their own, which the compiler
+    /// can then join with those of `receive`.
+    ///
+    /// # Safety
+    /// That slot holds a live value of type `ty`.
+    #[inline(always)]
+    pub(super) unsafe fn export_slot(
+        &mut self,
+        ty: Type,
+        slots: *const u64,
+        index: usize,
+        receive: &mut impl FnMut(usize, Value<'_>),
+    ) {
+        // SAFETY: the caller's promise. Volatile, so that a few slots are not worth a vector loop.
+        let bits = unsafe { slots.add(index).read_volatile() };
+        match ty {
+            Type::Int => receive(index, Value::Int(bits as i64)),
+            Type::Num => receive(index, Value::Num(f64::from_bits(bits))),
+            // SAFETY: the caller's promise.
+            _ => receive(index, self.export(&unsafe { Raw::from_bits(ty, bits) })),
+        }
+    }
+
     /// The string in `raw`, if any, must stay alive while the result borrows it.
     #[inline(always)]
     pub(super) fn export<'a>(&mut self, raw: &'a Raw) -> Value<'a> {

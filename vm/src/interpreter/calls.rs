@@ -45,6 +45,13 @@ impl Vm {
         }
     }
 
+    /// A `Call` that has found neither a Sub nor a coroutine to enter at once.
+    #[inline(never)]
+    pub(super) unsafe fn call_other(&mut self, callee: Pmc, site: *mut CallSite) -> Result<()> {
+        // SAFETY: see above.
+        unsafe { self.call_host(callee, site, self.stack.top.pc.add(1)) }
+    }
+
     /// Closes the call, to be run again; or if its callee has changed, makes it an ordinary one.
     #[cold]
     pub(super) unsafe fn call_bound(&mut self) -> Result<()> {

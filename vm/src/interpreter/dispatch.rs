@@ -33,11 +33,9 @@ impl Vm {
                 ($type:ty, $field:ident) => {
                     input!($type, $field of pc)
                 };
-                ($type:ty, $field:ident of $word:expr) => {{
-                    let offset = (*$word).$field as isize;
-                    let base = std::hint::select_unpredictable(offset < 0, pc.cast(), window.cast_const());
-                    *base.offset(offset).cast::<$type>()
-                }};
+                ($type:ty, $field:ident of $word:expr) => {
+                    Frame { window, pc }.operand::<$type>((*$word).$field as isize)
+                };
             }
             macro_rules! next {
                 ($($words:expr)?) => {{
@@ -433,7 +431,7 @@ impl Vm {
                         let coroutine = input!(Pmc, a).as_sub().filter(is_known);
                         let Some(next) = coroutine.and_then(|sub| vm.resume_plainly(sub, place))
                         else {
-                            transfer!(vm.call_any(site!(), pc.add(1)))
+                            transfer!(vm.call_other(input!(Pmc, a), site!()))
                         };
                         (window, pc) = (place.window, next);
                     }
@@ -582,6 +580,13 @@ impl Vm {
                     Code::Skip => next!(),
                     Code::Native => transfer!(vm.enter_native_code()),
 
+                    Code::NativeLeaf => {
+                        pc = vm.run_leaf(Frame { window, pc });
+                        if pc.is_null() {
+                            Frame { window, pc } = vm.stack.top;
+                        }
+                        poll!();
+                    }
                     Code::Door => {
                         save!();
                         return Ok(());

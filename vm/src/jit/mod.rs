@@ -16,6 +16,7 @@ mod translate;
 
 pub(crate) use profile::Profile;
 
+use crate::call::Frame;
 use crate::code::{Code, Instruction, Routine};
 use crate::heap::Cell;
 use crate::prelude::*;
@@ -45,7 +46,9 @@ const OPS_IN_RESERVE: i64 = 256;
 
 /// Runs the frame at a window, given its fuel. Gives the instruction at which that frame carries on,
 /// or null if `stack.top` and `pending` say what happens next.
-type EntryFunction = unsafe extern "C" fn(*mut u64, isize) -> *const Instruction;
+///
+/// The code knows where the VM is. Passing it tells the Rust compiler that the call may change it.
+type EntryFunction = unsafe extern "C" fn(*mut u64, isize, *mut Vm) -> *const Instruction;
 
 /// What a region's machine code points into.
 #[derive(Default)]
@@ -56,6 +59,8 @@ struct Tables {
     #[allow(clippy::vec_box, reason = "machine code points into the boxes")]
     returns: Vec<Box<[Instruction; 3]>>,
     cells: Vec<Cell>,
+    /// Whether it is one function, and calls nothing that can look at the stack or run PIR.
+    is_leaf: bool,
 }
 
 struct Region {
@@ -119,6 +124,7 @@ impl Vm {
         self.jit.exit_mark = self.jit.exit_mark.max(window as usize);
     }
 
+    #[inline(never)]
     pub(crate) fn discard_native_code(&mut self) {
         if !self.jit.regions.is_empty() {
             (0..self.jit.regions.len()).for_each(|index| self.retire_blamelessly(index));
@@ -189,7 +195,7 @@ impl Vm {
                 self.bypass_trigger(routine, trigger);
             }
             self.install_finished_region();
-            (*trigger).code == Code::Native
+            matches!((*trigger).code, Code::Native | Code::NativeLeaf)
         }
     }
 
@@ -277,8 +283,8 @@ impl Vm {
         if region.code.is_none() {
             trigger.types = MOST_COMPILATIONS;
         } else if !region.is_retired {
-            let entry =
-                Instruction::with_wide(Code::Native, 0, std::ptr::from_mut(&mut **region) as u64);
+            let code = if region.tables.is_leaf { Code::NativeLeaf } else { Code::Native };
+            let entry = Instruction::with_wide(code, 0, std::ptr::from_mut(&mut **region) as u64);
             *trigger = Instruction { types: trigger.types, ..entry };
             self.counters.jit_subs += 1;
         }
@@ -287,6 +293,46 @@ impl Vm {
     /// Tells the JIT how much code has been lowered.
     pub(crate) fn note_lowered(&mut self, nodes: usize) {
         self.jit.allowance.nodes = self.jit.allowance.nodes.saturating_add(nodes as u32);
+    }
+
+    /// Whether the running frame can go on in native code, given its fuel.
+    #[inline(always)]
+    fn can_enter(&self, frame: Frame, fuel: isize) -> bool {
+        let needs_interpreter = self.meter.is_on()
+            && (self.meter.flag().is_raised() || self.meter.ops_left < 2 * OPS_IN_RESERVE);
+        // A captured frame's registers must all stay in its window.
+        fuel > 2 * DEEPEST_INLINING as isize && !frame.is_captured() && !needs_interpreter
+    }
+
+    /// Whether the VM is where its code expects it. If not, that code is discarded.
+    #[inline(always)]
+    fn has_stayed(&mut self) -> bool {
+        let has_stayed = self.jit.vm_address == std::ptr::from_ref(self) as usize;
+        if !has_stayed {
+            self.discard_native_code();
+        }
+        has_stayed
+    }
+
+    /// Runs the region of a `NativeLeaf` instruction, which needs no bookkeeping. Gives the
+    /// instruction at which the frame carries on, or null if an exit has put that in `stack.top`.
+    ///
+    /// # Safety
+    /// `frame` is the running one, and is at such an instruction.
+    #[inline(always)]
+    pub(crate) unsafe fn run_leaf(&mut self, frame: Frame) -> *const Instruction {
+        if !self.has_stayed() || !self.can_enter(frame, self.stack.fuel) {
+            return frame.pc.wrapping_add(1);
+        }
+        // SAFETY: the instruction points to its region, which has code, and which nothing that a
+        // leaf calls can free. That code was compiled for this VM, and for this frame.
+        unsafe {
+            let region = (*frame.pc).wide() as *mut Region;
+            (*region).idle_collections = 0;
+            let entry = (*region).code.as_ref().unwrap_unchecked().entry();
+            // Only an exit uses the fuel, to find the depth.
+            entry(frame.window, self.jit.fuel_depth - self.stack.depth() as isize, self)
+        }
     }
 
     /// Runs the region of the `Native` instruction at `stack.top`, if it can be entered now.
@@ -298,13 +344,7 @@ impl Vm {
     pub(crate) unsafe fn enter_native_code(&mut self) -> Result<()> {
         let frame = self.stack.top;
         self.stack.top.pc = frame.pc.wrapping_add(1);
-        if self.jit.vm_address != std::ptr::from_ref(self) as usize {
-            self.discard_native_code();
-            return Ok(());
-        }
-        if self.meter.is_on()
-            && (self.meter.flag().is_raised() || self.meter.ops_left < 2 * OPS_IN_RESERVE)
-        {
+        if !self.has_stayed() {
             return Ok(());
         }
         // SAFETY: the instruction points to its region, which is kept while it is active. Its code was
@@ -315,8 +355,7 @@ impl Vm {
             let room = stacker::remaining_stack().unwrap_or(0).saturating_sub(STACK_MARGIN)
                 >> code.frame_bits;
             let fuel = self.stack.fuel.min(room as isize);
-            // A captured frame's registers must all stay in its window.
-            if fuel <= 2 * DEEPEST_INLINING as isize || frame.is_captured() {
+            if !self.can_enter(frame, fuel) {
                 return Ok(());
             }
             let entry = code.entry();
@@ -327,23 +366,21 @@ impl Vm {
             self.jit.exit_mark = self.jit.exit_mark.min(frame.window as usize - 1);
             ((*region).active, (*region).idle_collections) = ((*region).active + 1, 0);
 
-            let next = entry(std::hint::black_box(frame.window), fuel);
-            // Native code changes the VM through its own pointer.
-            let vm = std::hint::black_box(self);
+            let next = entry(frame.window, fuel, self);
 
             (*region).active -= 1;
             if !next.is_null() {
-                vm.stack.top = crate::call::Frame { window: frame.window, pc: next };
-                vm.stack.fuel = vm.stack.fuel_depth - (fuel_depth - fuel);
+                self.stack.top = Frame { window: frame.window, pc: next };
+                self.stack.fuel = self.stack.fuel_depth - (fuel_depth - fuel);
             }
-            if vm.stack.fuel_depth == fuel_depth {
-                vm.stack.set_fuel_depth(outer.0);
+            if self.stack.fuel_depth == fuel_depth {
+                self.stack.set_fuel_depth(outer.0);
             }
-            vm.jit.fuel_depth = outer.1;
+            self.jit.fuel_depth = outer.1;
             if (*region).is_retired {
-                vm.free_retired_regions();
+                self.free_retired_regions();
             }
-            if matches!(vm.pending, crate::error::Pending::Nothing) {
+            if matches!(self.pending, crate::error::Pending::Nothing) {
                 Ok(())
             } else {
                 Err(Unwind::PENDING)

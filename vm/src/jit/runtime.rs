@@ -42,14 +42,34 @@ pub(super) unsafe extern "C" fn call(
     return_to: *const Instruction,
 ) -> Flow {
     // SAFETY: the running frame is at the site's call, with the arguments in their original order.
-    unsafe {
-        let floor = vm.stack.top.window.add((*site).first as usize);
-        let started = vm.call_any(site, return_to);
-        if started.is_ok() && vm.stack.top.pc == return_to {
-            Flow::Next
-        } else {
-            flow(vm.interpret(floor, started))
-        }
+    unsafe { finish_call(vm, site, return_to, |vm| vm.call_any(site, return_to)) }
+}
+
+/// The same, for a site that has called a host function.
+pub(super) unsafe extern "C" fn call_host(
+    vm: &mut Vm,
+    site: *mut CallSite,
+    return_to: *const Instruction,
+    callee: Pmc,
+) -> Flow {
+    // SAFETY: as above.
+    unsafe { finish_call(vm, site, return_to, |vm| vm.call_host(callee, site, return_to)) }
+}
+
+#[inline(always)]
+unsafe fn finish_call(
+    vm: &mut Vm,
+    site: *mut CallSite,
+    return_to: *const Instruction,
+    start: impl FnOnce(&mut Vm) -> Result<()>,
+) -> Flow {
+    // SAFETY: the site is the running frame's.
+    let floor = unsafe { vm.stack.top.window.add((*site).first as usize) };
+    let started = start(vm);
+    if started.is_ok() && vm.stack.top.pc == return_to {
+        Flow::Next
+    } else {
+        flow(vm.interpret(floor, started))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Wraps each op's function so that it reads and writes a window. Both tiers call the wrappers.
 
+use crate::call::Frame;
 use crate::code::Instruction;
 use crate::prelude::*;
 use conure_pbc::Op;
@@ -44,11 +45,10 @@ impl Operands {
 
     #[inline(always)]
     unsafe fn read(&mut self) -> (u64, Type) {
-        // SAFETY: an operand is a slot, or if negative a constant before the instruction.
+        // SAFETY: the instruction has this operand.
         unsafe {
             let (offset, ty) = self.take();
-            let base = if offset < 0 { self.instruction.cast() } else { self.window.cast_const() };
-            (base.offset(offset).read(), ty)
+            (Frame { window: self.window, pc: self.instruction }.operand(offset), ty)
         }
     }
 

@@ -56,8 +56,9 @@ impl Translator<'_> {
     }
 
     fn interpreted_call(&mut self, call: Call) -> Step {
-        self.plan.gain -= INTERPRETED_CALL_COST;
         let (instruction, site) = self.site();
+        self.plan.gain -= if site.has_called_host { 0 } else { INTERPRETED_CALL_COST };
+        let host_function = site.has_called_host.then(|| self.operand(0));
         let values: Vec<ir::Value> = self
             .original_arguments(call)
             .into_iter()
@@ -77,9 +78,13 @@ impl Translator<'_> {
         results.types = Instruction::DETACHED | Instruction::NATIVE;
         let origin = Instruction::with_wide(Code::Data, 0, instruction.wrapping_add(1) as u64);
         let words = Box::new([results, Instruction::new(Code::Door, 0, 0, 0), origin]);
-        let arguments = [self.address(site), self.address(words.as_ptr())];
+        let mut arguments = vec![self.address(site), self.address(words.as_ptr())];
+        arguments.extend(host_function);
         self.plan.tables.returns.push(words);
-        let flow = self.call_runtime(runtime::call as *const (), &arguments);
+        let flow = match host_function {
+            Some(_) => self.call_runtime(runtime::call_host as *const (), &arguments),
+            None => self.call_runtime(runtime::call as *const (), &arguments),
+        };
         self.exit_on_unwind(flow);
         self.load_outgoing_results();
         self.poll_after()

@@ -126,6 +126,7 @@ impl<'a> Translator<'a> {
         this.state.frames.push(frame);
         this.load_ops();
         this.translate_frame(Level::new(&subject, INLINING_ALLOWANCE), Translator::start_here);
+        this.plan.tables.is_leaf = this.found.is_sealed;
     }
 
     pub(super) fn variant(

@@ -42,6 +42,7 @@ const MOST_NODES: usize = 3000;
 /// What a call through the interpreter, and entering native code, cost in nodes translated inline.
 const INTERPRETED_CALL_COST: isize = 14;
 const ENTRY_COST: isize = 12;
+const LEAF_ENTRY_COST: isize = 6;
 
 /// How a value crosses a direct call.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -236,7 +237,7 @@ pub(super) fn region(
     let mut functions = Vec::new();
     while std::mem::take(&mut plan.must_restart) {
         (plan.members, plan.tables, plan.nodes) = (vec![Member::Entry], Tables::default(), 0);
-        plan.gain = if node.is_none() && subject.loops.is_empty() { -ENTRY_COST } else { 0 };
+        plan.gain = 0;
         functions.clear();
         while let Some(member) = plan.members.get(functions.len()).cloned() {
             let mut function = Function::with_name_signature(
@@ -259,5 +260,15 @@ pub(super) fn region(
             functions.push(function);
         }
     }
-    (plan.gain > 0 || plan.is_blind).then_some((functions, plan.tables)).ok_or(Refusal::NoGain)
+    let has_variants = plan.members.iter().any(|member| matches!(member, Member::Variant(_)));
+    plan.tables.is_leaf &= !has_variants;
+    let entry_cost = match plan.tables.is_leaf {
+        _ if node.is_some() || !subject.loops.is_empty() => 0,
+        true if vm.is_called_from_rust() => 0,
+        true => LEAF_ENTRY_COST,
+        false => ENTRY_COST,
+    };
+    (plan.gain > entry_cost || plan.is_blind)
+        .then_some((functions, plan.tables))
+        .ok_or(Refusal::NoGain)
 }
