@@ -25,14 +25,20 @@ fn every_mode_agrees_on_random_programs() {
         let source = generate::program(seed);
         let text = source.to_string();
         std::fs::write(&latest, format!("{text}# seed {seed}\n")).unwrap();
-        let expected = Mode::UNOPTIMIZED.run(&text);
+        let reference = Mode::unoptimized(seed);
+        let expected = reference.run(&text);
         lines += expected.output.lines().count() as u64;
         if !expected.is_from_a_run() {
             println!("seed {seed} does not run to its end: {:?}", expected.ending);
             differing.push(seed);
-        } else if let Some(mode) = Mode::rivals(seed).find(|mode| mode.run(&text) != expected) {
+        } else if let Some(mode) =
+            reference.rivals(seed, &expected).find(|mode| mode.run(&text) != expected)
+        {
             println!("seed {seed} differs under {mode}");
-            report(&source.reduced(|text| mode.differs_on(text)).to_string(), mode);
+            report(
+                &source.reduced(|text| mode.differs_on(reference, text)).to_string(),
+                [reference, mode],
+            );
             differing.push(seed);
         }
         if done % 1000 == 0 {
@@ -43,8 +49,8 @@ fn every_mode_agrees_on_random_programs() {
     assert!(lines >= count, "{count} programs printed only {lines} lines");
 }
 
-fn report(text: &str, mode: Mode) {
-    let outcomes = [Mode::UNOPTIMIZED, mode].map(|mode| (mode, mode.run(text)));
+fn report(text: &str, modes: [Mode; 2]) {
+    let outcomes = modes.map(|mode| (mode, mode.run(text)));
     let [expected, found] = outcomes.each_ref().map(|(_, outcome)| outcome.output.lines());
     let agreed = expected.zip(found).take_while(|(expected, found)| expected == found).count();
     println!("{text}");

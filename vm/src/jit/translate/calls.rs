@@ -148,6 +148,8 @@ impl Translator<'_> {
             return_to,
             results: Some(self.vm.signatures.get(wanted)),
         };
+        // The interpreter would go through a door, which costs an op.
+        _ = self.charge(self.plan.counts_ops.into());
         Some(self.call_at(position, false, callee, &args, 1))
     }
 

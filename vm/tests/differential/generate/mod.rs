@@ -1,8 +1,9 @@
 //! Makes a random PIR program from a seed.
 //!
-//! Every program ends: loops have counters that nothing else writes, a sub calls only families
+//! Nearly every program ends: loops have counters that nothing else writes, a sub calls only families
 //! made before its own (or its own, with a smaller depth), rebinding stays within a family, and
-//! the continuation that outlives its statement runs on fuel. No value grows faster than linearly.
+//! the continuation that outlives its statement runs on fuel. The rare exception loops through a
+//! handler that was left installed. No value grows faster than linearly.
 
 mod calls;
 mod families;
