@@ -15,6 +15,7 @@ const MODES: &[(&str, &[&str])] = &[
     ("default", &[]),
     ("no_jit", &["--no-jit"]),
     ("jit_at_once", &["--jit-threshold", "0"]),
+    ("jit_soon", &["--jit-threshold", "3"]),
     ("no_optimize", &["--no-optimize"]),
     ("gc_stress", &["--gc-stress"]),
 ];

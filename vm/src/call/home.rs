@@ -299,7 +299,7 @@ impl Vm {
     /// Leaves the current op for a continuation, which receives `values`.
     pub(crate) fn jump(&mut self, target: Resume, values: &mut Arguments) -> Unwind {
         std::mem::swap(&mut self.delivered, values);
-        self.unwind(Pending::Jump(target))
+        self.spend(1).err().unwrap_or_else(|| self.unwind(Pending::Jump(target)))
     }
 
     /// Unwinds toward a continuation as far as this interpreter loop reaches, and enters it if it can.

@@ -28,8 +28,10 @@ impl Vm {
     pub(crate) fn handle_pending(&mut self, floor: *mut u64) -> Result<()> {
         loop {
             if self.meter.is_on() && !matches!(self.pending, Pending::Uncaught(_)) {
+                // The rest is paid for, and may pass more loops in one tier than in the other.
+                let is_new = matches!(self.pending, Pending::Error { .. } | Pending::Throw(_));
                 // A failure takes the place of what was pending.
-                let _ = self.spend(1);
+                let _ = self.spend(is_new.into());
             }
             let outcome = match std::mem::take(&mut self.pending) {
                 Pending::Stopped(reason) => {

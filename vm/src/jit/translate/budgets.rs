@@ -7,6 +7,7 @@
 use super::Translator;
 use super::control::Step;
 use crate::budget::Flag;
+use crate::code::Action;
 use crate::jit::exit::Resumption;
 use crate::jit::{DEEPEST_INLINING, OPS_IN_RESERVE};
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -107,10 +108,26 @@ impl Translator<'_> {
         self.leave_if(must_stop, exit);
     }
 
-    /// Leaves the interpreter to run the node again if a budget needs a closer look.
     pub(super) fn charge(&mut self, ops: u32) -> Step {
-        let (Tally { unchecked, poll, .. }, ops) = (self.state.tally, i64::from(ops));
-        if poll != Poll::NotDue || unchecked + ops > OPS_IN_RESERVE {
+        self.check_budgets(ops.into());
+        self.owe(ops.into());
+        Step::Next
+    }
+
+    /// What the current node's call costs besides its callee. An op calls PIR through a door.
+    pub(super) fn door_fee(&self) -> i64 {
+        (self.plan.counts_ops && matches!(self.node().action, Action::Op(_))).into()
+    }
+
+    pub(super) fn owe(&mut self, ops: i64) {
+        self.state.tally.owed += ops;
+        self.state.tally.unchecked += ops;
+    }
+
+    /// Leaves the interpreter to run the node again if a budget needs a closer look before `ops` more.
+    pub(super) fn check_budgets(&mut self, ops: i64) {
+        let Tally { unchecked, poll, .. } = self.state.tally;
+        if self.vm.meter.is_on() && (poll != Poll::NotDue || unchecked + ops > OPS_IN_RESERVE) {
             let least =
                 if poll == Poll::NotDue { self.int(Flag::LOWERED) } else { self.load_flag() };
             let left = self.ops_left();
@@ -123,8 +140,5 @@ impl Translator<'_> {
             });
             self.leave_if(must_stop, exit);
         }
-        self.state.tally.owed += ops;
-        self.state.tally.unchecked += ops;
-        Step::Next
     }
 }

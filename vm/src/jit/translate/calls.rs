@@ -148,8 +148,7 @@ impl Translator<'_> {
             return_to,
             results: Some(self.vm.signatures.get(wanted)),
         };
-        // The interpreter would go through a door, which costs an op.
-        _ = self.charge(self.plan.counts_ops.into());
+        self.check_budgets(self.door_fee());
         Some(self.call_at(position, false, callee, &args, 1))
     }
 
@@ -264,6 +263,7 @@ impl Translator<'_> {
     ) -> Level {
         self.plan.gain += 2;
         let miss = std::mem::take(&mut self.miss);
+        self.owe(self.door_fee());
         self.frame_mut().is_in_call = true;
         self.push_frame(callee, params, position);
         let level = self.translate_frame(level, start);
@@ -303,7 +303,8 @@ impl Translator<'_> {
         let assumed = *self.plan.assumptions(&variant, subject);
         let mut values: Vec<ir::Value> =
             takes_sub.then(|| self.value(callee.sub, Type::Pmc)).into_iter().collect();
-        values.extend(self.ops_left());
+        let fee = self.door_fee();
+        values.extend(self.ops_left().map(|left| self.cursor.ins().iadd_imm_s(left, -fee)));
         values.extend(
             params.iter().zip(&variant.params).map(|(&val, &passing)| self.passed(val, passing)),
         );
