@@ -49,6 +49,10 @@ pub(crate) struct Recent {
     pub kinds: Answers<Option<Kind>>,
     /// By the invocant's shape.
     pub methods: Answers<Pmc>,
+    /// What `find_method` gave, by class, and the generation of classes in which it did.
+    pub found_methods: Answers<(Pmc, u64)>,
+    /// Whether a built-in type `does` an interface.
+    pub interfaces: Answers<bool>,
 }
 
 impl Recent {
@@ -56,5 +60,7 @@ impl Recent {
         self.classes.places.clear();
         self.kinds.places.clear();
         self.methods.places.clear();
+        self.found_methods.places.clear();
+        self.interfaces.places.clear();
     }
 }

@@ -95,7 +95,9 @@ impl Value {
             Value::Int(int) => Ok(number::int_to_str(vm, int)),
             Value::Num(num) => Ok(number::num_to_str(vm, num.get())),
             Value::Str(text) => Ok(text),
-            Value::Pmc(pmc) => vm.get_string(pmc),
+            Value::Pmc(pmc) => {
+                pmc.plain_str().and_then(Str::non_null).map_or_else(|| vm.get_string(pmc), Ok)
+            }
         }
     }
 
@@ -132,6 +134,36 @@ impl Value {
             Type::Str => self.to_str(vm)?.into(),
             Type::Pmc => self.to_pmc(vm)?.into(),
         })
+    }
+}
+
+/// A value in nine bytes, for tables that hold many.
+#[derive(Clone, Copy)]
+#[repr(C, packed)]
+pub(crate) struct Packed {
+    bits: u64,
+    ty: Type,
+}
+
+impl Packed {
+    #[inline(always)]
+    pub fn get(self) -> Value {
+        // SAFETY: both fields came from one value, which whatever holds this one traces.
+        unsafe { Value::from_bits(self.ty, self.bits) }
+    }
+}
+
+impl From<Value> for Packed {
+    #[inline(always)]
+    fn from(value: Value) -> Packed {
+        Packed { bits: value.bits(), ty: value.ty() }
+    }
+}
+
+impl Trace for Packed {
+    #[inline(always)]
+    fn trace(&self, tracer: &mut Tracer) {
+        self.get().trace(tracer);
     }
 }
 

@@ -92,6 +92,8 @@ pub struct Vm {
     /// The routines whose caches `invalidate_caches` must empty. They are not roots.
     pub(crate) with_filled_caches: Vec<Gc<Routine>>,
     pub(crate) recent: crate::recent::Recent,
+    /// One of `states`, which is needed too often to be searched for.
+    pub(crate) registry: Option<Gc<crate::types::objects::Registry>>,
     /// While this is above zero, nothing is collected.
     pub(crate) collection_blocks: u64,
     pub(crate) counters: Counters,
@@ -141,6 +143,7 @@ impl Vm {
             spare_sources: Vec::new(),
             with_filled_caches: Vec::new(),
             recent: Default::default(),
+            registry: None,
             collection_blocks: (!options.collect_garbage).into(),
             counters: Counters::default(),
             watch: None,

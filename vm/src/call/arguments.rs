@@ -58,10 +58,16 @@ impl Vm {
             std::mem::swap(into, &mut self.stashed_arguments);
             return Ok(());
         }
-        let mut dynamic_name = None;
-        for (index, entry) in signature.entries.iter().enumerate() {
+        let values = signature.entries.iter().enumerate().map(|(index, entry)| {
             // SAFETY: the caller's promise. PIR that flattening runs has its frames above these slots.
-            let value = unsafe { Value::from_bits(entry.ty, first.add(index).read()) };
+            (entry, unsafe { Value::from_bits(entry.ty, first.add(index).read()) })
+        });
+        if signature.is_plain {
+            into.positional.extend(values.map(|(_, value)| value));
+            return Ok(());
+        }
+        let mut dynamic_name = None;
+        for (entry, value) in values {
             match (entry.role, value) {
                 (Role::NameOfNext, Value::Str(name)) => dynamic_name = Some(name),
                 (Role::Flat, Value::Pmc(items)) => self.flatten(items, into)?,
@@ -98,13 +104,13 @@ impl Vm {
             into.positional.extend(array.items(self).iter().map(|&item| Value::Pmc(item)));
         } else if items.kind() == Kind::CallContext {
             self.flatten_all(items, into)?;
-        } else if self.provides(items, "array")? {
+        } else if self.does_interface(items, "array")? {
             for index in 0..self.elements(items)? {
                 let item = self.get_keyed(items, index.into(), Type::Pmc)?.to_pmc(self)?;
                 self.claim(size_of::<Value>())?;
                 into.positional.push(item.into());
             }
-        } else if self.provides(items, "hash")? {
+        } else if self.does_interface(items, "hash")? {
             self.flatten_named(items, into)?;
         } else {
             raise!(
@@ -125,7 +131,7 @@ impl Vm {
             }
             return Ok(());
         }
-        if items.kind() != Kind::Hash && !self.provides(items, "hash")? {
+        if items.kind() != Kind::Hash && !self.does_interface(items, "hash")? {
             raise!(self, ErrorKind::InvalidOperation, "argument doesn't hash");
         }
         if self.elements(items)? == 0 {
@@ -148,10 +154,5 @@ impl Vm {
         into.positional.extend(&self[context].arguments.positional);
         into.named.extend(&self[context].arguments.named);
         Ok(())
-    }
-
-    fn provides(&mut self, pmc: Pmc, interface: &str) -> Result<bool> {
-        let interface = self.str(interface);
-        self.does(pmc, interface.into())
     }
 }

@@ -15,8 +15,10 @@ const FEW_VALUES: usize = 12;
 /// The values that are being bound: the positional ones, and then the named ones.
 trait Passed {
     fn positionals(&self) -> usize;
+    fn len(&self) -> usize;
     fn get(&self, index: usize) -> Value;
-    fn named(&self) -> impl Iterator<Item = (Str, Value)>;
+    /// `index` counts the positional values too.
+    fn name(&self, index: usize) -> Str;
 }
 
 impl Passed for Arguments {
@@ -32,8 +34,13 @@ impl Passed for Arguments {
     }
 
     #[inline(always)]
-    fn named(&self) -> impl Iterator<Item = (Str, Value)> {
-        self.named.iter().copied()
+    fn len(&self) -> usize {
+        self.positional.len() + self.named.len()
+    }
+
+    #[inline(always)]
+    fn name(&self, index: usize) -> Str {
+        self.named[index - self.positional.len()].0
     }
 }
 
@@ -58,10 +65,13 @@ impl Passed for Lifted<'_> {
     }
 
     #[inline(always)]
-    fn named(&self) -> impl Iterator<Item = (Str, Value)> {
-        let entries = &self.plan.passed.entries;
-        let indexes = self.plan.positionals..entries.len();
-        indexes.filter_map(|index| Some((entries[index].name?, self.get(index))))
+    fn len(&self) -> usize {
+        self.plan.passed.entries.len()
+    }
+
+    #[inline(always)]
+    fn name(&self, index: usize) -> Str {
+        self.plan.passed.entries[index].name.unwrap_or_default()
     }
 }
 
@@ -79,7 +89,8 @@ impl Vm {
     ) -> Result<()> {
         if wanted.is_plain
             && values.named.is_empty()
-            && values.positional.len() == wanted.entries.len()
+            && (values.positional.len() == wanted.entries.len()
+                || values.positional.len() > wanted.entries.len() && !self.checks(check))
         {
             for (index, (value, entry)) in values.positional.iter().zip(&wanted.entries).enumerate()
             {
@@ -182,14 +193,11 @@ impl Vm {
         let from = |start| (start..values.positionals()).map(|index| values.get(index));
         match source {
             Source::Slurp(start) => self.slurp(from(start as usize)),
-            Source::SlurpNamed => {
-                let is_left = |&(name, _): &(Str, Value)| {
-                    wanted.entries.iter().all(|entry| entry.name != Some(name))
-                };
-                self.slurp_named(values.named().filter(is_left))
-            }
+            Source::SlurpNamed => self.slurp_named(values, wanted),
             _ => {
-                let (positional, named) = (from(0).collect(), values.named().collect());
+                let named = (values.positionals()..values.len())
+                    .map(|index| (values.name(index), values.get(index)));
+                let (positional, named) = (from(0).collect(), named.collect());
                 Ok(CallContext::with_arguments(self, Arguments { positional, named }))
             }
         }
@@ -214,20 +222,29 @@ impl Vm {
         Ok(pmc)
     }
 
-    /// The current HLL's Hash, with these values boxed.
-    #[inline]
-    fn slurp_named(&mut self, values: impl Iterator<Item = (Str, Value)>) -> Result<Pmc> {
-        if self.has_hll_maps {
-            let hash = self.new_for_hll(Kind::Hash)?;
-            for (name, value) in values {
-                let item = value.to_pmc(self)?;
-                self.set_keyed(hash, name.into(), item.into())?;
+    /// The current HLL's Hash, with the named values that no entry of `wanted` takes.
+    #[inline(always)]
+    fn slurp_named(&mut self, values: &impl Passed, wanted: Signature) -> Result<Pmc> {
+        let (pmc, plain) = if self.has_hll_maps {
+            (self.new_for_hll(Kind::Hash)?, None)
+        } else {
+            let (pmc, hash) = self.new_hash();
+            (pmc, Some(hash))
+        };
+        for index in values.positionals()..values.len() {
+            let (name, value) = (values.name(index), values.get(index));
+            if wanted.entries.iter().any(|entry| entry.name == Some(name)) {
+                continue;
             }
-            return Ok(hash);
-        }
-        let (pmc, hash) = self.new_hash();
-        for (name, value) in values {
-            hash.set(self, name.into(), value)?;
+            if let Some(hash) = plain {
+                if hash.len(self) == 0 {
+                    hash.reserve(self, values.len() - index)?;
+                }
+                hash.set(self, name.into(), value)?;
+            } else {
+                let item = value.to_pmc(self)?;
+                self.set_keyed(pmc, name.into(), item.into())?;
+            }
         }
         Ok(pmc)
     }

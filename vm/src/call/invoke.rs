@@ -127,6 +127,14 @@ impl Vm {
                 // SAFETY: the caller's promise.
                 return unsafe { self.call_host_function(function, first, link) };
             }
+        } else if let Some(sub) = callee.as_plain_sub() {
+            let routine = self.prepared(sub)?;
+            // SAFETY: the caller's promise.
+            unsafe {
+                if self[routine].params().is_some_and(|it| self.is_forwarded(args, it, first)) {
+                    return self.enter_from_site(sub, routine, site, first, link);
+                }
+            }
         }
         self.with_arguments(|vm, arguments| {
             // SAFETY: the caller's promise.
@@ -152,7 +160,7 @@ impl Vm {
     }
 
     /// # Safety
-    /// As for `call_from_site`, and the arguments are static.
+    /// As for `call_from_site`, and the arguments are static or forwarded.
     #[inline(always)]
     unsafe fn enter_from_site(
         &mut self,
@@ -179,6 +187,10 @@ impl Vm {
             |vm, params| {
                 if params == args {
                     return Ok(());
+                }
+                if !args.is_static {
+                    // SAFETY: the arguments are at the start of the frame that `begin` pushed.
+                    return unsafe { vm.bind_forwarded(args, place.window) };
                 }
                 let plan = site.plan_for(vm, params);
                 // SAFETY: the arguments are at the start of the frame that `begin` pushed.

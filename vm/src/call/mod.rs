@@ -4,6 +4,7 @@ mod arguments;
 mod bind;
 mod coroutine;
 mod door;
+mod forward;
 mod frame;
 mod handler;
 mod home;

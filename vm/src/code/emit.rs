@@ -458,11 +458,10 @@ fn cached_form(op: Op, inputs: &[Input]) -> Option<Code> {
         (Op::getattribute, [Input::Var(_), Input::Const(_)]) => Some(Code::GetAttribute),
         (Op::setattribute, [Input::Var(_), Input::Const(_), _]) => Some(Code::SetAttribute),
         (Op::new | Op::new_with, [Input::Const(Value::Str(_)), ..]) => Some(Code::New),
-        (Op::new | Op::new_with, [Input::Const(Value::Pmc(key)), ..])
-            if key.kind() == Kind::Key =>
-        {
-            Some(Code::New)
-        }
+        (
+            Op::new | Op::new_with | Op::root_new | Op::root_new_with,
+            [Input::Const(Value::Pmc(key)), ..],
+        ) if key.kind() == Kind::Key => Some(Code::New),
         (
             Op::get_global
             | Op::get_hll_global
@@ -517,6 +516,7 @@ fn fast_form(op: Op, inputs: &[Type], result: Option<Type>) -> Option<Code> {
         (Op::elements, ..) => Code::Elements,
         (Op::push, [_, Int], _) => Code::PushInt,
         (Op::push, [_, Pmc], _) => Code::PushPmc,
+        (Op::pop, _, Some(Int)) => Code::PopInt,
         (Op::get_integer, ..) => Code::GetInteger,
         (Op::get_string, ..) => Code::GetString,
         (Op::set_native, [_, Int], _) => Code::SetInteger,

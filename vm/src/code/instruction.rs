@@ -95,6 +95,8 @@ pub(crate) enum Code {
     PushInt,
     /// `push` of a PMC
     PushPmc,
+    /// `pop` of an int
+    PopInt,
     /// `get_integer`
     GetInteger,
     /// `get_string`

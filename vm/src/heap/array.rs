@@ -73,10 +73,10 @@ impl ArrayCell {
 impl<E: Element> Array<E> {
     pub const MAX_LEN: usize = u32::MAX as usize;
 
-    /// A new array PMC with `len` zero elements, and room for `capacity`.
-    #[inline]
-    pub fn new(vm: &mut Vm, kind: Kind, len: usize, capacity: usize) -> Result<(Pmc, Array<E>)> {
-        let wanted = len.max(capacity).saturating_mul(size_of::<E>());
+    /// A new array PMC whose own cell has room for `capacity` elements, or for none if that is many.
+    #[inline(always)]
+    pub fn empty(vm: &mut Vm, kind: Kind, capacity: usize) -> (Pmc, Array<E>) {
+        let wanted = capacity.saturating_mul(size_of::<E>());
         let inline =
             if wanted <= ArrayCell::INLINE_BYTES { wanted.next_multiple_of(16) } else { 0 };
         let cell = vm.heap.allocate(Header::pmc(kind, E::LAYOUT), size_of::<ArrayCell>() + inline);
@@ -88,14 +88,22 @@ impl<E: Element> Array<E> {
             ((*raw).len, (*raw).capacity) = (0, (inline / size_of::<E>()) as u32);
             (*raw).buffer = None;
         }
-        if inline < wanted {
-            array.reallocate(vm, 0, len.max(capacity))?;
+        (Pmc(Some(cell)), array)
+    }
+
+    /// A new array PMC with `len` zero elements, and room for `capacity`.
+    #[inline]
+    pub fn new(vm: &mut Vm, kind: Kind, len: usize, capacity: usize) -> Result<(Pmc, Array<E>)> {
+        let capacity = len.max(capacity);
+        let (pmc, array) = Array::empty(vm, kind, capacity);
+        if array.capacity() < capacity {
+            array.reallocate(vm, 0, capacity)?;
             // SAFETY: a new buffer is zeroed and has this room.
             unsafe { (*array.raw()).len = len as u32 };
         } else {
             array.resize(vm, len)?;
         }
-        Ok((Pmc(Some(cell)), array))
+        Ok((pmc, array))
     }
 
     /// A new array PMC with a copy of `items`.

@@ -17,6 +17,7 @@ pub(super) struct Budget {
 impl Heap {
     pub fn set_budget(&mut self, bytes: Option<usize>) {
         self.budget = bytes.map(|bytes| Budget { bytes, full_collection_at: bytes / 4 });
+        self.space.releases_blocks = bytes.is_some();
     }
 
     /// The memory that it holds, in whole blocks.

@@ -20,6 +20,8 @@ pub(crate) enum Layout {
     Sub,
     /// A class and the attributes.
     Object,
+    /// A PMC that holds two others.
+    Pair,
     IntArray,
     NumArray,
     BoolArray,

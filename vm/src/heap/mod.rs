@@ -8,7 +8,9 @@ mod budget;
 mod cell;
 mod collect;
 mod data;
+mod pair;
 mod pmc;
+mod properties;
 mod record;
 mod slab;
 mod space;
@@ -19,6 +21,7 @@ pub(crate) use array::{Array, ArrayCell, Element};
 pub(crate) use cell::{Cell, Header, Layout};
 pub(crate) use collect::Pins;
 pub(crate) use data::Gc;
+pub(crate) use pair::Pair;
 pub(crate) use pmc::{Pmc, Shape};
 pub(crate) use record::Record;
 pub(crate) use slab::Slab;
@@ -26,7 +29,7 @@ pub(crate) use space::{LARGEST_SMALL_CELL, Region, size_class};
 pub(crate) use string::{Chars, Str, StringCell};
 pub(crate) use trace::{Trace, Tracer, impl_trace};
 
-use foldhash::HashMap;
+use properties::Properties;
 use space::Space;
 
 /// Small enough to stay in cache, large enough that most cells die in it.
@@ -40,7 +43,7 @@ pub(crate) struct Heap {
     destructible: Vec<Cell>,
     old_destructibles: usize,
     /// The property hash of each PMC that has one. An entry lives as long as its key.
-    properties: HashMap<Cell, Pmc>,
+    properties: Properties,
     /// The keys of `properties` that a young collection may free.
     young_properties: Vec<Cell>,
     /// The `age` of cells that are known to be live.
@@ -67,7 +70,7 @@ impl Heap {
             remembered: Vec::new(),
             destructible: Vec::new(),
             old_destructibles: 0,
-            properties: HashMap::default(),
+            properties: Properties::default(),
             young_properties: Vec::new(),
             colour: 1,
             allocated: 0,
@@ -87,27 +90,22 @@ impl Heap {
     pub fn bump(&mut self, header: Header, bytes: usize) -> Option<Cell> {
         let (class, size) = size_class(bytes);
         let region = &mut self.space.regions[class];
-        if region.cursor == region.end {
-            return None;
-        }
-        // SAFETY: a region is a whole number of free cells, none at address 0.
-        unsafe {
-            let cell = Cell::from_address(region.cursor).unwrap_unchecked();
-            region.cursor += size;
-            cell.0.write(header);
-            Some(cell)
-        }
+        // SAFETY: the region is not empty.
+        (!region.is_empty()).then(|| unsafe { region.take(header, size) })
     }
 
     /// A cell of at least `bytes`, or `None` if the system refuses. Only the header is written.
     #[inline(always)]
     fn try_allocate(&mut self, header: Header, bytes: usize) -> Option<Cell> {
-        if bytes <= LARGEST_SMALL_CELL
-            && let Some(cell) = self.bump(header, bytes)
-        {
-            return Some(cell);
+        if bytes > LARGEST_SMALL_CELL {
+            return self.allocate_large(header, bytes, false);
         }
-        self.allocate_slowly(header, bytes, false)
+        let (class, size) = size_class(bytes);
+        if self.space.regions[class].is_empty() {
+            self.refill(class);
+        }
+        // SAFETY: the region was not empty, or has been refilled.
+        Some(unsafe { self.space.regions[class].take(header, size) })
     }
 
     /// For cells no larger than data that is already in memory.
@@ -120,7 +118,7 @@ impl Heap {
     #[inline(always)]
     fn try_allocate_zeroed(&mut self, header: Header, bytes: usize) -> Option<Cell> {
         if bytes > LARGEST_SMALL_CELL {
-            return self.allocate_slowly(header, bytes, true);
+            return self.allocate_large(header, bytes, true);
         }
         let cell = self.allocate(header, bytes);
         // SAFETY: the cell is as large as its size class says.
@@ -134,11 +132,7 @@ impl Heap {
     }
 
     #[cold]
-    fn allocate_slowly(&mut self, header: Header, bytes: usize, zeroed: bool) -> Option<Cell> {
-        if bytes <= LARGEST_SMALL_CELL {
-            self.refill(size_class(bytes).0);
-            return self.bump(header, bytes);
-        }
+    fn allocate_large(&mut self, header: Header, bytes: usize, zeroed: bool) -> Option<Cell> {
         let cell = self.space.allocate_large(bytes, zeroed)?;
         self.count_allocation(bytes);
         // SAFETY: the cell is new and has room for a header.
@@ -147,10 +141,13 @@ impl Heap {
     }
 
     /// Gives a size class whose region is used up a new one.
-    #[inline]
+    #[cold]
+    #[inline(never)]
     pub fn refill(&mut self, class: usize) {
-        let bytes = self.space.refill(class);
-        self.count_allocation(bytes);
+        if !self.space.next_hole(class) {
+            let bytes = self.space.next_block(class);
+            self.count_allocation(bytes);
+        }
     }
 
     /// The region of a size class, for native code to bump.

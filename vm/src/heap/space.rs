@@ -15,6 +15,8 @@ const LARGEST_CHUNK_SIZE: usize = 32 << 20;
 /// Large cells in this range are reused; the system allocator does as well with smaller ones.
 const SPARE_SIZES: std::ops::Range<usize> = 32 << 10..2 << 20;
 const MOST_SPARES: usize = 8;
+/// Chunks and cells from this size on ask for huge pages. Smaller ones would waste too much of one.
+const HUGE_PAGES_FROM: usize = 8 << 20;
 const FIRST_CELL: usize = size_of::<BlockHeader>().next_multiple_of(64);
 
 const CELL_SIZES: [u16; 20] = [
@@ -50,19 +52,6 @@ static CELL_STARTS: [[u64; MARK_WORDS]; CELL_SIZES.len()] = {
     }
     starts
 };
-
-/// The first granule from `from` on whose bit is set.
-#[inline(always)]
-fn next_bit(word_at: impl Fn(usize) -> u64, from: usize) -> Option<usize> {
-    let mut wanted = !0 << (from % 64);
-    for word in from / 64..MARK_WORDS {
-        let bits = word_at(word) & std::mem::replace(&mut wanted, !0);
-        if bits != 0 {
-            return Some(word * 64 + bits.trailing_zeros() as usize);
-        }
-    }
-    None
-}
 
 /// The size class for `bytes`, at most `LARGEST_SMALL_CELL`, and the size of its cells.
 #[inline(always)]
@@ -109,14 +98,24 @@ impl Block {
         BLOCK_SIZE - (BLOCK_SIZE - FIRST_CELL) % self.header().cell_size as usize
     }
 
-    /// The offsets of the next run of unmarked cells that allocation has not reached.
-    #[inline(always)]
-    fn next_hole(self, class: usize) -> Option<(usize, usize)> {
-        let BlockHeader { allocated_to, marks, .. } = self.header();
-        let unmarked = |word: usize| CELL_STARTS[class][word] & !marks[word];
-        let start = next_bit(unmarked, *allocated_to as usize / GRANULE)?;
-        let end = next_bit(|word| marks[word], start).map(|granule| granule * GRANULE);
-        Some((start * GRANULE, end.unwrap_or_else(|| self.end())))
+    /// Lists the offsets at which its runs of unmarked cells start and end, in order.
+    fn list_holes(self, class: usize, edges: &mut Vec<u16>) {
+        const PADDING: usize = LARGEST_SMALL_CELL / GRANULE / 64 + 1;
+        let mut free = [0; PADDING + MARK_WORDS + 1];
+        for (word, marks) in self.header().marks.iter().enumerate() {
+            free[PADDING + word] = CELL_STARTS[class][word] & !marks;
+        }
+        let granules = CELL_SIZES[class] as usize / GRANULE;
+        for word in 0..=MARK_WORDS {
+            // An edge is where a cell differs from the one before it.
+            let before = PADDING + word - granules / 64;
+            let pair = u128::from(free[before]) << 64 | u128::from(free[before - 1]);
+            let mut bits = free[PADDING + word] ^ (pair << (granules % 64) >> 64) as u64;
+            while bits != 0 {
+                edges.push(((word * 64 + bits.trailing_zeros() as usize) * GRANULE) as u16);
+                bits &= bits - 1;
+            }
+        }
     }
 
     fn is_live(self, offset: usize) -> bool {
@@ -148,9 +147,46 @@ pub(crate) struct Region {
     pub end: usize,
 }
 
+impl Region {
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.cursor == self.end
+    }
+
+    /// # Safety
+    /// The region is not empty, and its cells have this size.
+    #[inline(always)]
+    pub(super) unsafe fn take(&mut self, header: Header, size: usize) -> Cell {
+        // SAFETY: a region is a whole number of free cells, none at address 0.
+        unsafe {
+            let cell = Cell::from_address(self.cursor).unwrap_unchecked();
+            self.cursor += size;
+            cell.0.write(header);
+            cell
+        }
+    }
+}
+
+/// The runs of free cells in the block that a size class is allocating from.
+#[derive(Default)]
+struct Holes {
+    block: usize,
+    /// The offsets of each run's start and end.
+    edges: Vec<u16>,
+    /// How many edges have been used.
+    used: usize,
+}
+
+impl Holes {
+    fn bytes_left(&self) -> usize {
+        self.edges[self.used..].chunks_exact(2).map(|run| usize::from(run[1] - run[0])).sum()
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Space {
     pub regions: [Region; CELL_SIZES.len()],
+    holes: [Holes; CELL_SIZES.len()],
     /// Blocks with old cells and room for more, by size class.
     partial: [Vec<Block>; CELL_SIZES.len()],
     /// Blocks allocated from since the last collection.
@@ -168,36 +204,43 @@ pub(super) struct Space {
     /// The size of each large cell.
     large: Option<HashMap<Cell, usize>>,
     young_large: Vec<Cell>,
-    /// The bytes of all regions so far, by size class.
+    /// The bytes of all holes so far, by size class.
     handed_out: [usize; CELL_SIZES.len()],
     large_handed_out: usize,
     /// Large cells that the last collection freed, kept so that their pages need not be mapped again.
     spare_large: Vec<(Cell, usize)>,
+    /// Whether free blocks go back to the system, which huge pages would undo.
+    pub releases_blocks: bool,
 }
 
 impl Space {
-    /// Gives a size class a new region, and returns its size in bytes.
-    #[inline]
-    pub fn refill(&mut self, class: usize) -> usize {
-        let last_cell = self.regions[class].end.checked_sub(GRANULE);
-        let mut block = last_cell.map_or_else(|| self.next_block(class), Block::containing);
-        loop {
-            if let Some((start, end)) = block.next_hole(class) {
-                block.header().allocated_to = end as u32;
-                self.regions[class] = Region { cursor: block.0 + start, end: block.0 + end };
-                self.handed_out[class] += end - start;
-                return end - start;
-            }
-            block = self.next_block(class);
-        }
+    /// Moves a size class's region on to the next hole of its block, if there is one.
+    #[inline(always)]
+    pub fn next_hole(&mut self, class: usize) -> bool {
+        let Holes { block, ref edges, ref mut used } = self.holes[class];
+        let Some(&[start, end]) = edges.get(*used..*used + 2) else { return false };
+        *used += 2;
+        self.regions[class] =
+            Region { cursor: block + usize::from(start), end: block + usize::from(end) };
+        true
     }
 
+    /// Gives a size class whose block is used up another, and returns the bytes free in it.
     #[inline(never)]
-    fn next_block(&mut self, class: usize) -> Block {
+    pub fn next_block(&mut self, class: usize) -> usize {
+        self.note_cursor(class);
         let block = self.partial[class].pop().unwrap_or_else(|| self.empty_block());
         block.header().cell_size = CELL_SIZES[class].into();
         self.young.push(block);
-        block
+        let holes = &mut self.holes[class];
+        (holes.block, holes.used) = (block.0, 0);
+        holes.edges.clear();
+        block.list_holes(class, &mut holes.edges);
+        let bytes = holes.bytes_left();
+        self.handed_out[class] += bytes;
+        let has_room = self.next_hole(class);
+        assert!(has_room, "the sweep lists no full block as partial");
+        bytes
     }
 
     fn empty_block(&mut self) -> Block {
@@ -209,6 +252,7 @@ impl Space {
             let chunk = MmapMut::map_anon(size)
                 .unwrap_or_else(|_| alloc::handle_alloc_error(large_layout(size)));
             let start = chunk.as_ptr() as usize;
+            self.prefer_huge_pages(start, size);
             self.fresh = Region { cursor: start.next_multiple_of(BLOCK_SIZE), end: start + size };
             let place = self.chunks.partition_point(|other| other.as_ptr() < chunk.as_ptr());
             self.chunks.insert(place, chunk);
@@ -216,6 +260,18 @@ impl Space {
         self.blocks_made += 1;
         self.fresh.cursor += BLOCK_SIZE;
         Block(self.fresh.cursor - BLOCK_SIZE)
+    }
+
+    /// Saves a fault for each small page of memory that is not yet touched.
+    fn prefer_huge_pages(&self, start: usize, bytes: usize) {
+        #[cfg(target_os = "linux")]
+        if bytes >= HUGE_PAGES_FROM && !self.releases_blocks {
+            let skipped = start.next_multiple_of(rustix::param::page_size()) - start;
+            // SAFETY: this advice changes no contents.
+            unsafe {
+                libc::madvise((start + skipped) as *mut _, bytes - skipped, libc::MADV_HUGEPAGE)
+            };
+        }
     }
 
     /// A cell of its own, with its size in the word before it. Its header is not yet written.
@@ -237,6 +293,7 @@ impl Space {
                 let layout = large_layout(bytes);
                 let start = if zeroed { alloc::alloc_zeroed(layout) } else { alloc::alloc(layout) };
                 let cell = Cell(NonNull::new(start)?.add(GRANULE).cast());
+                self.prefer_huge_pages(start as usize, bytes);
                 cell.word::<usize>(0).sub(1).write(bytes);
                 cell
             }
@@ -264,27 +321,37 @@ impl Space {
         }
     }
 
+    /// The part of `handed_out` that allocation has not reached.
+    fn unused_bytes(&self, class: usize) -> usize {
+        self.regions[class].end - self.regions[class].cursor + self.holes[class].bytes_left()
+    }
+
     pub fn cells_allocated(&self) -> u64 {
-        let classes = self.regions.iter().zip(self.handed_out).zip(CELL_SIZES);
-        let small = classes
-            .map(|((region, bytes), size)| (bytes - (region.end - region.cursor)) / size as usize);
+        let small = CELL_SIZES.iter().enumerate().map(|(class, &size)| {
+            (self.handed_out[class] - self.unused_bytes(class)) / size as usize
+        });
         (small.sum::<usize>() + self.large_handed_out) as u64
     }
 
-    /// Takes back the unused rest of each region, so that `find` and `live_cells` are exact.
+    /// Takes back the unused rest of each block, so that `find` and `live_cells` are exact.
     pub fn stop_allocating(&mut self) {
-        for (bytes, region) in self.handed_out.iter_mut().zip(self.regions) {
-            *bytes -= region.end - region.cursor;
-        }
         self.note_cursors();
+        for class in 0..CELL_SIZES.len() {
+            self.handed_out[class] -= self.unused_bytes(class);
+            self.holes[class].used = self.holes[class].edges.len();
+        }
         self.regions = Default::default();
     }
 
     /// Tells each block that is being allocated from how far that has got.
     pub fn note_cursors(&mut self) {
-        for region in self.regions.iter().filter(|region| region.end != 0) {
-            let block = Block::containing(region.end - GRANULE);
-            block.header().allocated_to = (region.cursor - block.0) as u32;
+        (0..CELL_SIZES.len()).for_each(|class| self.note_cursor(class));
+    }
+
+    fn note_cursor(&mut self, class: usize) {
+        let (Region { cursor, end }, block) = (self.regions[class], self.holes[class].block);
+        if end != 0 {
+            Block(block).header().allocated_to = (cursor - block) as u32;
         }
     }
 

@@ -2,8 +2,7 @@
 
 use super::cell::{Cell, Header, Layout, OWNER_WORD};
 use super::space::Space;
-use super::{ArrayCell, Pmc, data};
-use foldhash::HashMap;
+use super::{ArrayCell, Properties, data};
 use std::collections::VecDeque;
 
 /// A Rust value that may hold heap handles. `impl_trace!` writes most implementations.
@@ -103,7 +102,7 @@ impl Tracer {
     }
 
     /// Traces everything that the marked cells reach, without recursion.
-    pub(super) fn drain(&mut self, properties: &HashMap<Cell, Pmc>) {
+    pub(super) fn drain(&mut self, properties: &Properties) {
         loop {
             while let Some(cell) = self.pending.pop() {
                 self.trace_contents(cell);
@@ -135,6 +134,7 @@ impl Tracer {
                 return;
             }
             Layout::Str | Layout::Boxed | Layout::Forward => (cell.word(1), 1),
+            Layout::Pair => (cell.word(1), 2),
             Layout::Sub | Layout::Object => (cell.word(1), cell.size() / 8 - 1),
             Layout::Record => (cell.word(1), header.shape as usize),
             Layout::IntArray

@@ -111,7 +111,13 @@ impl Vm {
                     cache.cast::<SubCache>().write(SubCache([self.global(namespace, name), None]));
                 }
                 (Code::New, class) => {
-                    cache.cast::<ClassCache>().write(match self.resolve_class(class)? {
+                    let class = match (op, class) {
+                        (Op::root_new | Op::root_new_with, Value::Pmc(path)) => {
+                            self.resolve_root_class(path)?
+                        }
+                        _ => self.resolve_class(class)?,
+                    };
+                    cache.cast::<ClassCache>().write(match class {
                         ClassRef::BuiltIn(kind) => {
                             ClassCache { built_in: kind as usize + 1, class: Pmc::NULL }
                         }

@@ -9,6 +9,7 @@ use crate::call::{CallSite, Frame, Place, SignatureId};
 use crate::code::{Code, Instruction, Routine, Scope, Sub};
 use crate::ops::{Flow, arithmetic, bits, function_of};
 use crate::prelude::*;
+use conure_pbc::Op;
 
 impl Vm {
     /// Runs until a frame returns to Rust, or something is pending.
@@ -319,12 +320,8 @@ impl Vm {
                         input!(Pmc, c)
                     )),
                     Code::Elements => result!(i64, fast::elements(slot!(Pmc, b))),
-                    Code::PushInt => effect!(fast::push(
-                        vm,
-                        Kind::ResizableIntegerArray,
-                        slot!(Pmc, a),
-                        input!(i64, b)
-                    )),
+                    Code::PushInt => effect!(fast::push_int(vm, slot!(Pmc, a), input!(i64, b))),
+                    Code::PopInt => result!(i64, fast::pop_int(vm, slot!(Pmc, b))),
                     Code::PushPmc => effect!(fast::push(
                         vm,
                         Kind::ResizablePMCArray,
@@ -387,7 +384,8 @@ impl Vm {
                         let Some(class) = (*pc.add(1).cast::<ClassCache>()).get() else {
                             missed_cache!(1)
                         };
-                        let has_initializer = (*pc).op != conure_pbc::Op::new as u16;
+                        let has_initializer =
+                            matches!((*pc).fallback(), Op::new_with | Op::root_new_with);
                         let initializer = has_initializer.then(|| {
                             Value::from_bits(
                                 Type::ALL[usize::from((*pc).types >> 4 & 3)],

@@ -40,8 +40,31 @@ pub(super) fn elements(array: Pmc) -> Option<i64> {
 
 #[inline(always)]
 pub(super) fn push<E: Element>(vm: &mut Vm, kind: Kind, array: Pmc, value: E) -> Option<()> {
-    (array.guard_shape() == Shape::built_in(kind, E::LAYOUT))
-        .then(|| array.plain_array::<E>()?.push_if_room(vm, value))?
+    exactly::<E>(kind, array)?.push_if_room(vm, value)
+}
+
+#[inline(always)]
+pub(super) fn push_int(vm: &mut Vm, array: Pmc, value: i64) -> Option<()> {
+    push(vm, Kind::ResizableIntegerArray, array, value).or_else(|| {
+        let (array, boxed) = (exactly(Kind::ResizablePMCArray, array)?, box_int(vm, value)?);
+        array.push_if_room(vm, boxed)
+    })
+}
+
+#[inline(always)]
+pub(super) fn pop_int(vm: &mut Vm, array: Pmc) -> Option<i64> {
+    if let Some(array) = exactly(Kind::ResizableIntegerArray, array) {
+        return array.pop(vm);
+    }
+    let array = exactly::<Pmc>(Kind::ResizablePMCArray, array)?;
+    let last = array.get(array.len().wrapping_sub(1))?.plain_int()?;
+    array.pop(vm).map(|_| last)
+}
+
+/// The elements of a writable array of just that type.
+#[inline(always)]
+fn exactly<E: Element>(kind: Kind, array: Pmc) -> Option<Array<E>> {
+    (array.guard_shape() == Shape::built_in(kind, E::LAYOUT)).then(|| array.plain_array())?
 }
 
 #[inline(always)]

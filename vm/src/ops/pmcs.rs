@@ -49,11 +49,15 @@ pub(crate) fn setprop(vm: &mut Vm, pmc: Pmc, name: Str, value: Pmc) -> Result<()
     if name == "_ro" {
         pmc.set_read_only(vm.get_bool(value)?);
     }
-    if pmc.properties(vm).is_null() {
-        let (properties, _) = vm.new_hash();
+    let mut properties = pmc.properties(vm);
+    if properties.is_null() {
+        let hash;
+        (properties, hash) = vm.new_hash();
+        // Few PMCs get more.
+        hash.reserve(vm, 2)?;
         pmc.set_properties(vm, properties);
     }
-    super::aggregates::set_keyed(vm, pmc.properties(vm), name.into(), value.into())
+    super::aggregates::set_keyed(vm, properties, name.into(), value.into())
 }
 
 pub(crate) fn getprop(vm: &mut Vm, pmc: Pmc, name: Str) -> Result<Pmc> {

@@ -37,7 +37,7 @@ impl Vm {
 }
 
 pub(super) fn type_name(vm: &mut Vm, this: Pmc) -> Result<Str> {
-    Ok(vm.str(this.kind().name()))
+    Ok(vm.str_from_chars(Chars::Narrow(this.kind().name().as_bytes()), Encoding::Ascii))
 }
 
 pub(crate) fn morph(vm: &mut Vm, this: Pmc, class: Pmc) -> Result<()> {

@@ -201,7 +201,7 @@ impl Translator<'_> {
                 let value = self.load_global(global);
                 self.set_result(value);
             }
-            Op::new | Op::new_with => return self.instantiate(),
+            Op::new | Op::new_with | Op::root_new | Op::root_new_with => return self.instantiate(),
             Op::newclosure | Op::capture_lex => self.capture(op == Op::newclosure)?,
             _ => return None,
         }

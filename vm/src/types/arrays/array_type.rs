@@ -87,13 +87,12 @@ impl<E: Item> PmcType for ArrayType<E> {
 
     fn instantiate(&self, vm: &mut Vm, kind: Kind, initializer: Option<Value>) -> Result<Pmc> {
         let len = match initializer {
-            None => 0,
+            // Most arrays stay short, and then need no buffer.
+            None | Some(Value::Int(0)) => return Ok(Array::<E>::empty(vm, kind, 4).0),
             Some(Value::Int(len)) => checked_length(vm, len)?,
             Some(other) => return unsupported_initializer(vm, kind, other),
         };
-        // Most arrays stay short, and then need no buffer.
-        let capacity = if len == 0 { 4 } else { len };
-        let (pmc, array) = Array::<E>::new(vm, kind, len, capacity)?;
+        let (pmc, array) = Array::<E>::new(vm, kind, len, len)?;
         self.blank_from(vm, array, 0);
         Ok(pmc)
     }

@@ -1,44 +1,49 @@
 //! Capture: a list for int keys and a hash for all others, each made on first use.
 
-use super::{Path, absent, body_of, name_and_address, unsupported};
+use super::{Path, absent, name_and_address, unsupported, wrong_body};
+use crate::heap::Pair;
 use crate::pmc::Access;
 use crate::prelude::*;
 
-#[derive(Clone, Copy, Default)]
-struct Capture {
-    list: Pmc,
-    hash: Pmc,
-}
-impl_trace!(Capture { list, hash });
+/// The places of the parts in a capture's pair.
+const LIST: usize = 0;
+const HASH: usize = 1;
 
 pub(crate) struct CaptureType;
 
 #[inline]
-fn contents(vm: &mut Vm, this: Pmc) -> Result<Capture> {
-    body_of(vm, this).map(|capture| vm[capture])
+fn pair_of(vm: &mut Vm, this: Pmc) -> Result<Pair> {
+    this.pair().ok_or_else(|| wrong_body(vm, this))
+}
+
+#[inline]
+fn place_for(key: Value) -> usize {
+    if key.ty() == Type::Int { LIST } else { HASH }
 }
 
 /// The part that holds `key`, if it has been made.
 #[inline]
 fn part_for(vm: &mut Vm, this: Pmc, key: Value) -> Result<Option<Pmc>> {
-    let Capture { list, hash } = contents(vm, this)?;
-    Ok(if key.ty() == Type::Int { list } else { hash }.non_null())
+    Ok(pair_of(vm, this)?.get()[place_for(key)].non_null())
+}
+
+#[inline]
+fn make_part(vm: &mut Vm, this: Pmc, place: usize) -> Result<Pmc> {
+    let pair = pair_of(vm, this)?;
+    let mut parts = pair.get();
+    if parts[place].is_null() {
+        parts[place] = vm.new_pmc([Kind::ResizablePMCArray, Kind::Hash][place])?;
+        pair.set(vm, parts);
+    }
+    Ok(parts[place])
 }
 
 fn list(vm: &mut Vm, this: Pmc) -> Result<Pmc> {
-    let capture = body_of::<Capture>(vm, this)?;
-    if vm[capture].list.is_null() {
-        vm[capture].list = vm.new_pmc(Kind::ResizablePMCArray)?;
-    }
-    Ok(vm[capture].list)
+    make_part(vm, this, LIST)
 }
 
 fn hash(vm: &mut Vm, this: Pmc) -> Result<Pmc> {
-    let capture = body_of::<Capture>(vm, this)?;
-    if vm[capture].hash.is_null() {
-        vm[capture].hash = vm.new_hash().0;
-    }
-    Ok(vm[capture].hash)
+    make_part(vm, this, HASH)
 }
 
 /// Runs an entry of a part. `copy` can have turned the part into a capture that holds itself.
@@ -66,17 +71,17 @@ impl PmcType for CaptureType {
     }
 
     fn instantiate(&self, vm: &mut Vm, kind: Kind, _: Option<Value>) -> Result<Pmc> {
-        Ok(vm.new_data(kind, Capture::default()))
+        Ok(vm.new_pair(kind, [Pmc::NULL; 2]))
     }
 
     fn clone_pmc(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
-        let mut capture = contents(vm, this)?;
-        for part in [&mut capture.list, &mut capture.hash] {
+        let (kind, mut parts) = (this.kind(), pair_of(vm, this)?.get());
+        for part in &mut parts {
             if !part.is_null() {
                 *part = delegate(vm, *part, Vm::clone_pmc)?;
             }
         }
-        Ok(vm.new_data(this.kind(), capture))
+        Ok(vm.new_pair(kind, parts))
     }
 
     fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
@@ -88,19 +93,19 @@ impl PmcType for CaptureType {
         let Value::Pmc(other) = value else {
             return unsupported(vm, this, Access::SetNative(value.ty()));
         };
-        let capture = body_of::<Capture>(vm, this)?;
-        vm[capture] = match vm.built_in_instance(other).data::<Capture>() {
-            Some(source) => vm[source],
-            None if other.is_null() => Capture::default(),
+        let parts = match vm.built_in_instance(other).pair() {
+            Some(source) => source.get(),
+            None if other.is_null() => [Pmc::NULL; 2],
             None => {
                 raise!(vm, ErrorKind::InvalidOperation, "Can only set a capture to another capture")
             }
         };
-        Ok(())
+        pair_of(vm, this).map(|pair| pair.set(vm, parts))
     }
 
     fn elements(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
-        contents(vm, this)?.list.non_null().map_or(Ok(0), |list| delegate(vm, list, Vm::elements))
+        let list = pair_of(vm, this)?.get()[LIST];
+        list.non_null().map_or(Ok(0), |list| delegate(vm, list, Vm::elements))
     }
 
     fn get_keyed(&self, vm: &mut Vm, this: Pmc, key: Value, want: Type) -> Result<Value> {
@@ -115,7 +120,7 @@ impl PmcType for CaptureType {
         if let Some(path) = Path::of(key) {
             return path.set(vm, this, value);
         }
-        let part = if key.ty() == Type::Int { list(vm, this)? } else { hash(vm, this)? };
+        let part = make_part(vm, this, place_for(key))?;
         delegate(vm, part, |vm, part| vm.set_keyed(part, key, value))
     }
 
@@ -160,11 +165,11 @@ impl PmcType for CaptureType {
     }
 
     fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
-        contents(vm, this).map(|Capture { list, hash }| vec![list.into(), hash.into()])
+        Ok(pair_of(vm, this)?.get().map(Value::Pmc).into())
     }
 
     fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {
-        let capture = Capture { list: fields.take(vm)?, hash: fields.take(vm)? };
-        Ok(vm.new_data(kind, capture))
+        let parts = [fields.take(vm)?, fields.take(vm)?];
+        Ok(vm.new_pair(kind, parts))
     }
 }

@@ -8,6 +8,7 @@ use super::{OrderedTable, Place, absent};
 use crate::constants::HashKeyType;
 use crate::heap::{Layout, Shape};
 use crate::prelude::*;
+use crate::value::Packed;
 use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
@@ -30,7 +31,7 @@ impl KeyForm {
 }
 
 pub(super) struct HashBody {
-    pub table: OrderedTable<Value, Value>,
+    pub table: OrderedTable<Packed, Packed>,
     pub keys: KeyForm,
     pub values: Type,
 }
@@ -40,6 +41,10 @@ impl HashBody {
     #[inline]
     pub fn new(keys: KeyForm, values: Type) -> HashBody {
         HashBody { table: OrderedTable::default(), keys, values }
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (Value, Value)> {
+        self.table.iter().map(|(key, value)| (key.get(), value.get()))
     }
 }
 
@@ -96,6 +101,34 @@ impl Hash {
         vm[self.0].keys == KeyForm::Text
     }
 
+    /// Makes room for some entries in a hash that is new.
+    #[inline(always)]
+    pub fn reserve(self, vm: &mut Vm, count: usize) -> Result<()> {
+        OrderedTable::with_capacity(vm, count).map(|table| vm[self.0].table = table)
+    }
+
+    /// Whether its keys are names and its values PMCs, like those of a `:slurpy :named` parameter.
+    #[inline(always)]
+    pub fn is_ordinary(self, vm: &Vm) -> bool {
+        self.has_text_keys(vm) && vm[self.0].values == Type::Pmc
+    }
+
+    /// A Hash with the same keys, whose values are the same PMCs.
+    #[inline]
+    pub fn share_values(self, vm: &mut Vm) -> Result<Pmc> {
+        let mut cursor = 0;
+        while self.next_entry(vm, &mut cursor).is_some() {}
+        Ok(self.copy(vm, Kind::Hash)?.0)
+    }
+
+    /// Values that are not boxed yet get a box of their own in the copy.
+    #[inline]
+    pub(super) fn copy(self, vm: &mut Vm, kind: Kind) -> Result<(Pmc, Hash)> {
+        let table = OrderedTable::copy(vm, |vm| &vm[self.0].table)?;
+        let copy = vm.manage(HashBody { table, keys: vm[self.0].keys, values: vm[self.0].values });
+        Ok((vm.new_boxed(kind, copy), Hash(copy)))
+    }
+
     /// The value at `key`, or what an absent one reads as. The caller converts it to `want`.
     #[inline(always)]
     pub fn get(self, vm: &mut Vm, key: Value, want: Type) -> Result<Value> {
@@ -130,9 +163,9 @@ impl Hash {
     #[inline(always)]
     pub(super) fn store(self, vm: &mut Vm, key: Value, value: Value) -> Result<()> {
         match self.search(vm, key)? {
-            Search::Found(place) => *vm[self.0].table.value_mut(place) = value,
+            Search::Found(place) => *vm[self.0].table.value_mut(place) = value.into(),
             Search::Missing(key, code) => {
-                OrderedTable::add(vm, |vm| &mut vm[self.0].table, code, key, value)?;
+                OrderedTable::add(vm, |vm| &mut vm[self.0].table, code, key.into(), value.into())?;
             }
         }
         Ok(())
@@ -152,17 +185,17 @@ impl Hash {
     pub fn next_entry(self, vm: &mut Vm, cursor: &mut Place) -> Option<(Value, Value)> {
         let place = vm[self.0].table.next_used(*cursor)?;
         *cursor = place + 1;
-        Some((vm[self.0].table.key(place), self.value_at(vm, place, Type::Pmc)))
+        Some((vm[self.0].table.key(place).get(), self.value_at(vm, place, Type::Pmc)))
     }
 
     #[inline(always)]
     fn value_at(self, vm: &mut Vm, place: Place, want: Type) -> Value {
-        let value = vm[self.0].table.value(place);
+        let value = vm[self.0].table.value(place).get();
         if want != Type::Pmc || value.ty() == Type::Pmc || vm[self.0].values != Type::Pmc {
             return value;
         }
-        let boxed = value.to_core_pmc(vm).into();
-        *vm[self.0].table.value_mut(place) = boxed;
+        let boxed = Value::Pmc(value.to_core_pmc(vm));
+        *vm[self.0].table.value_mut(place) = boxed.into();
         boxed
     }
 
@@ -207,12 +240,12 @@ impl Hash {
     fn search_pmc(self, vm: &mut Vm, key: Pmc) -> Result<Search> {
         let code = int_code(vm.hashvalue(key)?);
         let mut rivals = Vec::new();
-        let same = vm[self.0].table.find(code, |known| match known {
+        let same = vm[self.0].table.find(code, |known| match known.get() {
             Value::Pmc(known) if known != key => {
                 rivals.push(known);
                 false
             }
-            _ => known.ty() == Type::Pmc,
+            known => known.ty() == Type::Pmc,
         });
         if let Some(place) = same {
             return Ok(Search::Found(place));
@@ -224,8 +257,9 @@ impl Hash {
                 break;
             }
         }
-        let place =
-            vm[self.0].table.find(code, |known| matches!(known, Value::Pmc(pmc) if pmc == equal));
+        let place = vm[self.0]
+            .table
+            .find(code, |known| matches!(known.get(), Value::Pmc(pmc) if pmc == equal));
         Ok(place.map_or(Search::Missing(key.into(), code), Search::Found))
     }
 }
@@ -234,7 +268,7 @@ impl HashBody {
     #[inline(always)]
     fn search_text(&self, text: Str) -> Search {
         let code = text.hash_code();
-        match self.table.find(code, |key| matches!(key, Value::Str(known) if known == text)) {
+        match self.table.find(code, |key| matches!(key.get(), Value::Str(known) if known == text)) {
             Some(place) => Search::Found(place),
             None if may_spell_int(text) => self.search_spelled(text, code),
             None => Search::Missing(text.into(), code),
@@ -249,7 +283,8 @@ impl HashBody {
     #[inline(always)]
     fn search_int(&self, int: i64) -> Search {
         let code = int_code(int);
-        let place = self.table.find(code, |key| matches!(key, Value::Int(known) if known == int));
+        let place =
+            self.table.find(code, |key| matches!(key.get(), Value::Int(known) if known == int));
         place.map_or(Search::Missing(int.into(), code), Search::Found)
     }
 }

@@ -96,7 +96,7 @@ impl PmcType for HashIteratorType {
         let state = &mut vm[iterator];
         (state.cursor, state.remaining) = (place + 1, state.remaining - 1);
         let hash = state.hash;
-        let key = vm[hash.0].table.key(place);
+        let key = vm[hash.0].table.key(place).get();
         Ok(match want {
             Type::Pmc => vm.new_data(Kind::HashIteratorKey, IteratedKey { hash, key }).into(),
             _ => key,

@@ -55,7 +55,7 @@ impl PmcType for HashType {
     fn get_repr(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
         let hash = hash_of(vm, this)?;
         let mut entries = Vec::new();
-        for (key, value) in vm[hash.0].table.iter().collect::<Vec<_>>() {
+        for (key, value) in vm[hash.0].entries().collect::<Vec<_>>() {
             let quote = if key.ty() == Type::Int { "" } else { "'" };
             entries.push(format!("{quote}{}{quote}:{}", key.to_str(vm)?, value.to_str(vm)?));
         }
@@ -108,7 +108,7 @@ impl PmcType for HashType {
         }
         let hash = hash_of(vm, this)?;
         let Some(place) = hash.find(vm, key)? else { return Ok(false) };
-        is_defined(vm, vm[hash.0].table.value(place))
+        is_defined(vm, vm[hash.0].table.value(place).get())
     }
 
     fn delete_keyed(&self, vm: &mut Vm, this: Pmc, key: Value) -> Result<()> {
@@ -125,7 +125,7 @@ impl PmcType for HashType {
     fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
         let types = [get_key_type(vm, this)?.into(), get_value_type(vm, this)?.into()];
         let hash = hash_of(vm, this)?;
-        let entries = vm[hash.0].table.iter().flat_map(|(key, value)| [key, value]);
+        let entries = vm[hash.0].entries().flat_map(|(key, value)| [key, value]);
         Ok(types.into_iter().chain(entries).collect())
     }
 
@@ -139,7 +139,13 @@ impl PmcType for HashType {
                 // Such a key may be unfinished, so `finish_thaw` hashes it.
                 (KeyForm::Pmc, Value::Pmc(_)) => {
                     let code = vm[body].table.len() as u32 + 1;
-                    OrderedTable::add(vm, |vm| &mut vm[body].table, code, key, value)?;
+                    OrderedTable::add(
+                        vm,
+                        |vm| &mut vm[body].table,
+                        code,
+                        key.into(),
+                        value.into(),
+                    )?;
                 }
                 (KeyForm::Text, Value::Str(_)) | (KeyForm::Text | KeyForm::Int, Value::Int(_)) => {
                     Hash(body).store(vm, key, value)?;
@@ -156,7 +162,7 @@ impl PmcType for HashType {
             return Ok(());
         }
         let entries: Vec<_> = std::mem::take(&mut vm[hash.0].table).iter().collect();
-        entries.into_iter().try_for_each(|(key, value)| hash.store(vm, key, value))
+        entries.into_iter().try_for_each(|(key, value)| hash.store(vm, key.get(), value.get()))
     }
 }
 
@@ -227,10 +233,7 @@ fn update(vm: &mut Vm, this: Pmc, other: Pmc) -> Result<()> {
 
 /// A Hash that shares its PMC values with `source`.
 fn copy(vm: &mut Vm, source: Pmc) -> Result<(Pmc, Hash)> {
-    let Hash(body) = hash_of(vm, source)?;
-    let table = OrderedTable::copy(vm, |vm| &vm[body].table)?;
-    let copy = vm.manage(HashBody { table, keys: vm[body].keys, values: vm[body].values });
-    Ok((vm.new_boxed(source.kind(), copy), Hash(copy)))
+    hash_of(vm, source)?.copy(vm, source.kind())
 }
 
 /// Clones the values too. Hashes within hashes take no recursion, and a cycle of them is kept.
@@ -248,7 +251,9 @@ fn clone_deeply(vm: &mut Vm, root: Pmc) -> Result<Pmc> {
         };
         cursor = place + 1;
         vm.spend(1)?;
-        let (Value::Pmc(value), holder) = (vm[hash.0].table.value(place), hash) else { continue };
+        let (Value::Pmc(value), holder) = (vm[hash.0].table.value(place).get(), hash) else {
+            continue;
+        };
         let clone = match value.kind() {
             Kind::Null => value,
             Kind::Hash if value == root => root_clone,
@@ -262,6 +267,6 @@ fn clone_deeply(vm: &mut Vm, root: Pmc) -> Result<Pmc> {
             }
             _ => vm.descend(|vm| vm.clone_pmc(value))?,
         };
-        *vm[holder.0].table.value_mut(place) = clone.into();
+        *vm[holder.0].table.value_mut(place) = Value::Pmc(clone).into();
     }
 }

@@ -74,8 +74,7 @@ pub(crate) fn is_defined(vm: &mut Vm, element: Value) -> Result<bool> {
 
 /// Whether a PMC, which may be null, `does` an interface.
 pub(crate) fn provides(vm: &mut Vm, pmc: Pmc, interface: &str) -> Result<bool> {
-    let interface = vm.str(interface);
-    Ok(!pmc.is_null() && vm.does(pmc, interface.into())?)
+    Ok(!pmc.is_null() && vm.does_interface(pmc, interface)?)
 }
 
 /// The string value of a container that does not show its contents.

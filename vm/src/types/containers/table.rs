@@ -129,7 +129,7 @@ impl<K: Copy, V: Copy> OrderedTable<K, V> {
 
     /// Visits no free place after the last entry, so a table that has shrunk is quick again.
     fn used(&self) -> impl Iterator<Item = &Entry<K, V>> {
-        let entries = self.entries.iter().skip(self.lowest_used as usize);
+        let entries = self.entries[self.lowest_used as usize..].iter();
         entries.filter(|entry| entry.code != 0).take(self.len())
     }
 
@@ -205,6 +205,7 @@ impl<K: Copy, V: Copy> OrderedTable<K, V> {
     }
 
     /// A table with the same keys in the same order, and no free places. `table` is as for `add`.
+    #[inline]
     pub fn copy(vm: &mut Vm, table: impl Fn(&Vm) -> &Self) -> Result<Self> {
         let mut copy = Self::with_capacity(vm, table(vm).len())?;
         for entry in table(vm).used() {

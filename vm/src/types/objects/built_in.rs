@@ -28,8 +28,13 @@ pub(crate) fn does(vm: &mut Vm, this: Pmc, role: Value) -> Result<bool> {
         Value::Pmc(role) if !matches!(role.kind(), Kind::String | Kind::Key) => return Ok(false),
         _ => role.to_str(vm)?,
     };
-    let mut interfaces = this.kind().ancestry().flat_map(|kind| kind.vtable().provides());
-    Ok(interfaces.any(|&interface| name == interface))
+    let question = (this.kind() as usize, name.address());
+    Ok(vm.recent.interfaces.get(question).unwrap_or_else(|| {
+        let mut interfaces = this.kind().ancestry().flat_map(|kind| kind.vtable().provides());
+        let answer = interfaces.any(|&interface| name == interface);
+        vm.recent.interfaces.note(question, answer);
+        answer
+    }))
 }
 
 pub(crate) fn get_class(vm: &mut Vm, this: Pmc) -> Result<Pmc> {

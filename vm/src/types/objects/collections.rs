@@ -55,7 +55,7 @@ impl Vm {
         Ok(self.item_of(options, name.into())?.non_null())
     }
 
-    pub(super) fn does_interface(&mut self, pmc: Pmc, interface: &str) -> Result<bool> {
+    pub(crate) fn does_interface(&mut self, pmc: Pmc, interface: &str) -> Result<bool> {
         let interface = self.str(interface);
         self.does(pmc, interface.into())
     }

@@ -99,10 +99,18 @@ impl Vm {
     #[inline]
     pub(super) fn method_of(&mut self, invocant: Pmc, name: Str) -> Result<Pmc> {
         let class = self.class_of(invocant);
-        match self.cached_method(class, name) {
-            Some(found) => Ok(found.method),
-            None => self.look_up_method(class, invocant, name),
+        let question = (class.cell().address(), name.address());
+        let generation = self[self[class].registry].generation;
+        if let Some((method, as_of)) = self.recent.found_methods.get(question)
+            && as_of == generation
+        {
+            return Ok(method);
         }
+        let Some(Found { method, .. }) = self.cached_method(class, name) else {
+            return self.look_up_method(class, invocant, name);
+        };
+        self.recent.found_methods.note(question, (method, generation));
+        Ok(method)
     }
 
     #[cold]

@@ -40,7 +40,7 @@ use crate::prelude::*;
 
 /// What a VM's object system shares. Each part is made on first use.
 #[derive(Default)]
-struct Registry {
+pub(crate) struct Registry {
     root: Pmc,
     /// A tree of namespaces that holds each class under its name, whatever its HLL.
     class_names: Pmc,
@@ -62,6 +62,9 @@ impl_trace!(Registry { root, class_names, proxies } ignoring {
 impl Vm {
     #[inline]
     fn registry(&mut self) -> Gc<Registry> {
-        self.state()
+        self.registry.unwrap_or_else(|| {
+            let registry = self.state();
+            *self.registry.insert(registry)
+        })
     }
 }

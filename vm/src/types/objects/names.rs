@@ -115,6 +115,7 @@ impl Vm {
     }
 
     /// The class, proxy or role that a PMC is, or that a namespace, key, array or string names.
+    #[inline]
     pub(crate) fn find_class(&mut self, name: Value) -> Result<Option<Gc<Class>>> {
         let hll = self.current_hll();
         self.find_class_in(hll, name)

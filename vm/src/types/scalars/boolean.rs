@@ -1,7 +1,7 @@
 //! Boolean: keeps only the truth of what is stored in it, as 0 or 1.
 
 use super::scalar_entries;
-use super::shared::{body, given};
+use super::shared::given;
 use crate::freeze::frozen_as;
 use crate::ops::comparisons::is_true;
 use crate::prelude::*;
@@ -9,7 +9,7 @@ use crate::prelude::*;
 pub(crate) struct Boolean;
 
 impl PmcType for Boolean {
-    scalar_entries!(parent, assign, arithmetic, whole_unary, text, coerced_comparison);
+    scalar_entries!(parent, int_body, assign, arithmetic, whole_unary, text, coerced_comparison);
 
     fn provides(&self) -> &'static [&'static str] {
         &["boolean"]
@@ -20,35 +20,9 @@ impl PmcType for Boolean {
         Ok(vm.new_int(kind, truth.into()))
     }
 
-    fn clone_pmc(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
-        let value = body(vm, this.int())?;
-        Ok(vm.new_int(Kind::Boolean, value))
-    }
-
-    fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
-        body(vm, this.int())
-    }
-
-    fn get_number(&self, vm: &mut Vm, this: Pmc) -> Result<f64> {
-        Ok(body(vm, this.int())? as f64)
-    }
-
-    fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
-        Value::Int(body(vm, this.int())?).to_str(vm)
-    }
-
-    fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
-        Ok(body(vm, this.int())? != 0)
-    }
-
     fn set_native(&self, vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {
         let truth = is_true(vm, value)?;
         self.set_bool(vm, this, truth)
-    }
-
-    fn set_bool(&self, _: &mut Vm, this: Pmc, value: bool) -> Result<()> {
-        this.become_int(Kind::Boolean, value.into());
-        Ok(())
     }
 
     fn is_equal(&self, vm: &mut Vm, this: Pmc, other: Pmc) -> Result<bool> {

@@ -113,7 +113,7 @@ fn unary(vm: &mut Vm, this: Pmc, op: Unary) -> Result<Value> {
 }
 
 impl PmcType for Integer {
-    scalar_entries!(parent, assign, text, coerced_comparison);
+    scalar_entries!(parent, int_body, assign, text, coerced_comparison);
 
     fn provides(&self) -> &'static [&'static str] {
         &["integer"]
@@ -128,40 +128,14 @@ impl PmcType for Integer {
         Ok(vm.new_int(kind, value))
     }
 
-    fn clone_pmc(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
-        let value = body(vm, this.int())?;
-        Ok(vm.new_int(Kind::Integer, value))
-    }
-
-    fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
-        body(vm, this.int())
-    }
-
-    fn get_number(&self, vm: &mut Vm, this: Pmc) -> Result<f64> {
-        Ok(body(vm, this.int())? as f64)
-    }
-
-    fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
-        Value::Int(body(vm, this.int())?).to_str(vm)
-    }
-
     fn get_repr(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
         self.get_string(vm, this)
-    }
-
-    fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
-        Ok(body(vm, this.int())? != 0)
     }
 
     fn set_native(&self, vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {
         let value =
             if let Value::Pmc(source) = value { vm.get_integer(source)?.into() } else { value };
         become_value(vm, this, value);
-        Ok(())
-    }
-
-    fn set_bool(&self, _: &mut Vm, this: Pmc, value: bool) -> Result<()> {
-        this.become_int(Kind::Boolean, value.into());
         Ok(())
     }
 

@@ -21,6 +21,33 @@ macro_rules! scalar_entries {
             $crate::types::scalars::shared::arithmetic_in_place(vm, this, op, operand)
         }
     };
+    (@ int_body) => {
+        fn clone_pmc(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
+            let value = $crate::types::scalars::shared::body(vm, this.int())?;
+            Ok(vm.new_int(this.kind(), value))
+        }
+
+        fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
+            $crate::types::scalars::shared::body(vm, this.int())
+        }
+
+        fn get_number(&self, vm: &mut Vm, this: Pmc) -> Result<f64> {
+            Ok($crate::types::scalars::shared::body(vm, this.int())? as f64)
+        }
+
+        fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
+            Value::Int($crate::types::scalars::shared::body(vm, this.int())?).to_str(vm)
+        }
+
+        fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
+            Ok($crate::types::scalars::shared::body(vm, this.int())? != 0)
+        }
+
+        fn set_bool(&self, _: &mut Vm, this: Pmc, value: bool) -> Result<()> {
+            this.become_int(Kind::Boolean, value.into());
+            Ok(())
+        }
+    };
     (@ whole_unary) => {
         fn unary(&self, vm: &mut Vm, this: Pmc, op: $crate::pmc::Unary) -> Result<Pmc> {
             let result = vm.clone_pmc(this)?;
