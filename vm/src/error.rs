@@ -1,6 +1,7 @@
 //! How Rust code leaves an op early: by an exception, a jump to a continuation, or the program's end.
 
 use crate::prelude::*;
+use std::fmt::Write;
 
 /// Why a call from the host did not return.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,10 +95,36 @@ impl Vm {
     }
 }
 
+/// A message may quote a program's string, of any length, so it is cut after this many bytes.
+const LONGEST_MESSAGE: usize = 256 << 10;
+
+#[cold]
+pub(crate) fn abridged(message: std::fmt::Arguments<'_>) -> String {
+    struct Bounded(String);
+    impl Write for Bounded {
+        fn write_str(&mut self, text: &str) -> std::fmt::Result {
+            let kept = text.floor_char_boundary(LONGEST_MESSAGE - self.0.len());
+            self.0 += &text[..kept];
+            if kept == text.len() { Ok(()) } else { Err(std::fmt::Error) }
+        }
+    }
+    let mut text = Bounded(String::new());
+    match text.write_fmt(message) {
+        Ok(()) => text.0,
+        Err(_) => text.0 + "...",
+    }
+}
+
+/// Like `format!`, for a message that quotes a program's string.
+macro_rules! message {
+    ($($message:tt)+) => { $crate::error::abridged(format_args!($($message)+)) };
+}
+pub(crate) use message;
+
 /// Returns from the function with an exception: `raise!(vm, ErrorKind::OutOfBounds, "no {index}")`.
 macro_rules! raise {
     ($vm:expr, $kind:expr, $($message:tt)+) => {{
-        let message = format!($($message)+);
+        let message = $crate::error::message!($($message)+);
         return Err($vm.error($kind, message));
     }};
 }

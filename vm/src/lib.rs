@@ -63,7 +63,7 @@ mod prelude {
     pub(crate) use crate::Vm;
     pub(crate) use crate::call::Arguments;
     pub(crate) use crate::constants::ErrorKind;
-    pub(crate) use crate::error::{Result, Unwind, raise};
+    pub(crate) use crate::error::{Result, Unwind, message, raise};
     pub(crate) use crate::freeze::Fields;
     pub(crate) use crate::heap::{Array, Chars, Gc, Pmc, Str, Trace, Tracer, impl_trace};
     pub(crate) use crate::pmc::{Kind, Method, PmcType, methods};

@@ -30,6 +30,8 @@ impl Vm {
 
     pub(crate) fn note_lowered(&mut self, _: usize) {}
 
+    pub(crate) fn release_unreached_regions(&mut self, _: &mut crate::heap::Collection) {}
+
     pub(crate) fn age_native_code(&mut self) {}
 
     pub(crate) fn discard_native_code(&mut self) {}

@@ -87,7 +87,7 @@ impl Vm {
     /// The file that a program names.
     pub(crate) fn reach_path(&mut self, name: Str) -> Result<PathBuf> {
         self.require(Grant::Files)?;
-        Ok(os_string(name).into())
+        self.os_string(name).map(PathBuf::from)
     }
 
     /// Does something to a file, and throws as `check_call` does.
@@ -121,7 +121,7 @@ impl Vm {
         outcome.map_err(|error| {
             let mut message = format!("{action} failed: {}", self.record_failure(&error));
             message.extend(
-                names.iter().zip([":", " to"]).map(|(name, link)| format!("{link} '{name}'")),
+                names.iter().zip([":", " to"]).map(|(name, link)| message!("{link} '{name}'")),
             );
             self.error(ErrorKind::ExternalError, message)
         })
@@ -141,7 +141,7 @@ impl Vm {
 
     pub(crate) fn shell_command(&mut self, line: Str) -> Result<Command> {
         let mut command = self.command("/bin/sh".as_ref())?;
-        command.arg("-c").arg(os_string(line));
+        command.arg("-c").arg(self.os_string(line)?);
         Ok(command)
     }
 
@@ -158,6 +158,16 @@ impl Vm {
             self[contact].last_error = code;
         }
         reason(error)
+    }
+
+    /// Text for the system: UTF-8, or the bytes of a binary string.
+    pub(crate) fn os_string(&mut self, text: Str) -> Result<OsString> {
+        let is_binary = text.encoding() == Encoding::Binary;
+        let bytes =
+            self.encode_owned(text, if is_binary { Encoding::Binary } else { Encoding::Utf8 })?;
+        // A system call copies it again, and a command takes any number of them.
+        self.claim(2 * (bytes.len() + size_of::<OsString>()))?;
+        Ok(OsString::from_vec(bytes))
     }
 
     /// A name from the system. One that is not UTF-8 is a binary string, which names the same file.
@@ -179,13 +189,6 @@ pub(crate) fn is_library(path: &Path, folders: &[PathBuf]) -> bool {
     };
     path.extension().is_some_and(|found| ["pir", "pasm", "pbc"].iter().any(|&known| found == known))
         && folders.iter().any(|folder| lies_below(folder) == Some(true))
-}
-
-/// Text for the system: UTF-8, or the bytes of a binary string.
-pub(crate) fn os_string(text: Str) -> OsString {
-    let is_binary = text.encoding() == Encoding::Binary;
-    let encoding = if is_binary { Encoding::Binary } else { Encoding::Utf8 };
-    OsString::from_vec(text.to_bytes_in(encoding).into_owned())
 }
 
 /// The system's words for an error, without the number that Rust adds.

@@ -164,7 +164,7 @@ impl Vm {
             ("calls", calls),
             ("allocations", self.heap.cells_allocated()),
             ("collections", self.heap.collections),
-            ("signatures_built", self.signatures.len() as u64),
+            ("signatures_built", self.signatures.built),
             ("argument_copies", argument_copies),
             ("heap_frames", heap_frames),
             ("jit_subs", jit_subs),

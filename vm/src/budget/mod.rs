@@ -5,10 +5,12 @@
 //! host's call ends, so Rust code that swallows or replaces the error cannot lose it.
 
 mod alarm;
+mod temporaries;
 mod waiting;
 
 pub(crate) use alarm::Flag;
 pub use alarm::Interrupter;
+pub(crate) use temporaries::Tally;
 
 use crate::Error;
 use crate::error::{HostResult, Pending};

@@ -41,9 +41,9 @@ impl std::fmt::Display for Mismatch {
                 format!("too many positional arguments: {passed} passed, {expected} expected")
             }
             Mismatch::MissingName(name) => {
-                format!("too few named arguments: no argument for required parameter '{name}'")
+                message!("too few named arguments: no argument for required parameter '{name}'")
             }
-            Mismatch::UnusedName(name) => format!("too many named arguments: '{name}' not used"),
+            Mismatch::UnusedName(name) => message!("too many named arguments: '{name}' not used"),
             Mismatch::NoNamesWanted(count) => {
                 format!("too many named arguments: {count} passed, 0 used")
             }
@@ -124,7 +124,7 @@ pub(crate) struct Plan {
 }
 
 impl Vm {
-    /// The plan lives as long as the VM.
+    /// The plan lives as long as both signatures do.
     pub(crate) fn plan<'vm>(&mut self, passed: Signature, wanted: Signature) -> &'vm Plan {
         let plan = self.signatures.plans.entry((passed.id, wanted.id)).or_insert_with(|| {
             let names: Vec<Str> = passed.entries.iter().filter_map(|entry| entry.name).collect();
@@ -147,7 +147,7 @@ impl Vm {
             let sources = sources.into();
             Box::new(Plan { passed, wanted, sources, mismatch, only_moves, positionals, settled })
         });
-        // SAFETY: plans are boxed, never changed, and never removed while the VM lives.
+        // SAFETY: plans are boxed, never changed, and removed only with one of their signatures.
         unsafe { NonNull::from(&**plan).as_ref() }
     }
 

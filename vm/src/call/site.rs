@@ -60,6 +60,7 @@ impl Trace for CallSite {
         self.candidates.iter().for_each(|(_, candidate)| candidate.trace(tracer));
         self.multi.trace(tracer);
         self.callees.trace(tracer);
+        self.plan.map(|plan| plan.wanted).trace(tracer);
     }
 }
 

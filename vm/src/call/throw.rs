@@ -184,8 +184,9 @@ impl Vm {
         let thrower = thrower.or(self.running());
         thrower.into_iter().for_each(|thrower| self.explain_uncaught(data, thrower));
         let backtrace = thrower.map(|view| self.describe_calls(view));
-        let message =
-            data.map(|data| self[data].message.to_string()).filter(|message| !message.is_empty());
+        let message = data
+            .map(|data| message!("{}", self[data].message))
+            .filter(|message| !message.is_empty());
         let message = message.unwrap_or_else(|| "No exception handler and no message".into());
         Error::Exception { message, backtrace: backtrace.unwrap_or_default() }
     }

@@ -114,7 +114,9 @@ impl Vm {
             };
             entries.push(Entry { ty: param.ty, role, name });
         }
-        Ok(self.signatures.intern(&entries))
+        let signature = self.signatures.intern_for_unit(&entries);
+        self[unit].signatures.insert(signature);
+        Ok(signature)
     }
 }
 

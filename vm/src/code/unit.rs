@@ -1,8 +1,10 @@
 //! A module that is linked into a VM. It is collected, with its code, once nothing refers to its subs.
 
 use super::{Routine, Sub};
+use crate::call::Signature;
 use crate::prelude::*;
 use conure_pbc::{Constant, ConstantId, KeyPart, SubId, Verified};
+use foldhash::HashSet;
 use std::sync::Arc;
 
 pub(crate) struct Unit {
@@ -11,11 +13,14 @@ pub(crate) struct Unit {
     pub subs: Vec<Pmc>,
     /// Each is made when it is first needed.
     constants: Vec<Option<Value>>,
+    /// Those that its code uses, which this keeps alive.
+    pub(super) signatures: HashSet<Signature>,
 }
 
 impl Trace for Unit {
     fn trace(&self, tracer: &mut Tracer) {
-        let Unit { module: _, subs, constants } = self;
+        let Unit { module: _, subs, constants, signatures } = self;
+        signatures.iter().for_each(|signature| signature.trace(tracer));
         subs.trace(tracer);
         constants.trace(tracer);
     }
@@ -40,6 +45,7 @@ impl Vm {
             module: module.clone(),
             subs: Vec::with_capacity(module.subs.len()),
             constants,
+            signatures: HashSet::default(),
         });
         let mut routines: Vec<Gc<Routine>> = Vec::with_capacity(module.subs.len());
         for (index, definition) in module.subs.iter().enumerate() {
@@ -112,7 +118,7 @@ impl Vm {
         Ok(match module.constant(id) {
             Constant::Int(int) => Value::Int(*int),
             Constant::Num(bits) => f64::from_bits(*bits).into(),
-            Constant::Str(text) => self.str_in(&text.chars, text.encoding).into(),
+            Constant::Str(text) => self.try_str_in(&text.chars, text.encoding)?.into(),
             Constant::Key(parts) => {
                 let part = |part: &KeyPart| match *part {
                     KeyPart::Int(int) => Ok(Value::Int(int)),

@@ -16,6 +16,8 @@ pub(crate) use subs::{sub_fields, thaw_sub};
 use crate::prelude::*;
 use crate::value::Register;
 
+const FIELDS_BETWEEN_CHECKS: usize = 4096;
+
 /// The fields of one PMC. In a cycle, one of them may be an Undef that becomes the real PMC later.
 pub(crate) struct Fields<'a>(&'a [Value]);
 
@@ -29,6 +31,9 @@ impl Fields<'_> {
     }
 
     pub fn value(&mut self, vm: &mut Vm) -> Result<Value> {
+        if self.0.len().is_multiple_of(FIELDS_BETWEEN_CHECKS) {
+            vm.spend(0)?;
+        }
         self.0.split_off_first().copied().ok_or_else(|| damaged(vm, "a field is missing"))
     }
 

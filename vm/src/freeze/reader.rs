@@ -2,7 +2,11 @@
 
 use super::image::{Field, Image, Record};
 use super::{Fields, damaged, is_found_by_name};
+use crate::budget::Tally;
 use crate::prelude::*;
+
+/// About what a PMC takes while the image is read, beyond its `Record`.
+const RECORD_BYTES: usize = 64;
 
 #[derive(Clone, Copy)]
 enum Progress {
@@ -24,13 +28,11 @@ struct Reader<'a> {
 impl Vm {
     /// The PMC in an image that `freeze` made, in this or any earlier release.
     pub(crate) fn thaw(&mut self, bytes: &[u8]) -> Result<Pmc> {
-        // A field of one byte decodes to sixteen.
-        self.afford(bytes.len() * size_of::<Field>())?;
         let image = Image::decode(self, bytes)?;
         let kinds = image.type_names.iter().map(|name| kind_named(self, name));
         let kinds = kinds.collect::<Result<_>>()?;
-        let strings = image.strings.iter().map(|(encoding, codes)| string(self, *encoding, codes));
-        let (strings, records) = (strings.collect::<Result<_>>()?, &image.records);
+        let (strings, records) = (image.strings, &image.records);
+        self.hold(records.len() * RECORD_BYTES)?;
         let progress = vec![Progress::Unseen; records.len()];
         let mut reader = Reader { kinds, strings, records, progress };
         let pmcs = (0..records.len()).map(|index| reader.make_reachable(self, index));
@@ -54,13 +56,6 @@ pub(crate) fn kind_named(vm: &mut Vm, name: &str) -> Result<Kind> {
         || raise!(vm, ErrorKind::NoClass, "cannot thaw: this Conure has no type {name:?}"),
         Ok,
     )
-}
-
-fn string(vm: &mut Vm, encoding: Encoding, codes: &[u32]) -> Result<Str> {
-    if codes.iter().any(|&code| code > encoding.max_char()) {
-        return Err(damaged(vm, "a character does not fit its encoding"));
-    }
-    vm.try_str_from_chars(Chars::Wide(codes), encoding)
 }
 
 fn entry<T: Copy>(vm: &mut Vm, table: &[T], index: u32) -> Result<T> {
@@ -97,8 +92,11 @@ impl Reader<'_> {
         vm.spend(1)?;
         let record = &self.records[index];
         let kind = entry(vm, &self.kinds, record.type_name)?;
-        let values = record.fields.iter().map(|&field| self.value(vm, field));
-        let values = values.collect::<Result<Vec<_>>>()?;
+        let (mut values, mut tally) = (Vec::with_capacity(record.fields.len()), Tally::default());
+        for &field in &record.fields {
+            tally.add(vm, size_of::<Value>())?;
+            values.push(self.value(vm, field)?);
+        }
         let mut pmc = kind.vtable().thaw(vm, kind, &mut Fields(&values))?;
         if let Progress::Started { stand_in } = self.progress[index]
             && !stand_in.is_null()

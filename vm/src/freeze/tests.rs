@@ -28,7 +28,8 @@ fn an_altered_image_thaws_or_is_refused() {
                 (choice, _) => record.fields.push(field[choice - 3]),
             }
         }
-        match vm.enter(|vm| vm.thaw(&image.encode()).map(drop)) {
+        let bytes = image.encode(&mut vm).unwrap();
+        match vm.enter(|vm| vm.thaw(&bytes).map(drop)) {
             Ok(()) => thawed += 1,
             Err(_) => refused += 1,
         }
@@ -45,4 +46,11 @@ fn any_changed_byte_is_refused() {
         let error = vm.enter(|vm| vm.thaw(&bytes).map(drop)).unwrap_err();
         assert!(error.to_string().starts_with("cannot thaw"), "byte {at}: {error}");
     }
+}
+
+#[test]
+fn an_image_is_written_as_version_1_was() {
+    let mut vm = Vm::new(Options::default());
+    let image = Image::decode(&mut vm, VERSION_1).unwrap();
+    assert_eq!(image.encode(&mut vm).unwrap(), VERSION_1);
 }

@@ -2,14 +2,14 @@
 
 use super::image::{Field, Image, Record};
 use super::is_found_by_name;
+use crate::budget::Tally;
 use crate::prelude::*;
 use foldhash::HashMap;
 use std::hash::Hash;
 
-/// About what a PMC, a field and a character take while the image is made.
+/// About what a PMC and a field take while the image is made.
 const RECORD_BYTES: usize = 128;
-const FIELD_BYTES: usize = 32;
-const CHARACTER_BYTES: usize = 8;
+const FIELD_BYTES: usize = 48;
 
 /// Numbers things in the order in which they are first met.
 struct Numbering<K, T> {
@@ -35,22 +35,25 @@ impl Vm {
     pub(crate) fn freeze(&mut self, root: Pmc) -> Result<Vec<u8>> {
         let (mut pmcs, mut strings, mut kinds) =
             (Numbering::new(), Numbering::new(), Numbering::new());
-        let mut records = Vec::new();
+        let (mut records, mut tally) = (Vec::new(), Tally::default());
         root.non_null().map(|root| pmcs.number(root, root));
         while let Some(&pmc) = pmcs.items.get(records.len()) {
             let (kind, fields) = (pmc.kind(), self.frozen_fields(pmc)?);
-            self.claim(RECORD_BYTES + fields.len() * FIELD_BYTES)?;
+            tally.add(self, RECORD_BYTES)?;
             let mut reference = |pmc: Pmc| pmc.non_null().map(|pmc| pmcs.number(pmc, pmc));
-            let fields = fields.into_iter().map(|field| match field {
+            let mut numbered = |field| match field {
                 Value::Int(int) => Field::Int(int),
                 Value::Num(num) => Field::Num(num.get()),
                 Value::Str(text) => Field::Str(
                     text.non_null().map(|text| strings.number((text, text.encoding()), text)),
                 ),
                 Value::Pmc(pmc) => Field::Pmc(reference(pmc)),
-            });
+            };
+            let fields = fields
+                .into_iter()
+                .map(|field| tally.add(self, FIELD_BYTES).map(|()| numbered(field)));
             records.push(Record {
-                fields: fields.collect(),
+                fields: fields.collect::<Result<_>>()?,
                 type_name: kinds.number(kind, kind.name()),
                 is_read_only: pmc.is_read_only(),
                 properties: (!is_found_by_name(kind))
@@ -58,9 +61,6 @@ impl Vm {
                     .flatten(),
             });
         }
-        strings.items.iter().try_for_each(|text| self.claim(text.len() * CHARACTER_BYTES))?;
-        let strings =
-            strings.items.iter().map(|text| (text.encoding(), text.chars().iter().collect()));
-        Ok(Image { type_names: kinds.items, strings: strings.collect(), records }.encode())
+        Image { type_names: kinds.items, strings: strings.items, records }.encode(self)
     }
 }

@@ -19,7 +19,7 @@ mod trace;
 
 pub(crate) use array::{Array, ArrayCell, Element};
 pub(crate) use cell::{Cell, Header, Layout};
-pub(crate) use collect::Pins;
+pub(crate) use collect::{Collection, Pins};
 pub(crate) use data::Gc;
 pub(crate) use pair::Pair;
 pub(crate) use pmc::{Pmc, Shape};

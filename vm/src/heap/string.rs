@@ -234,10 +234,14 @@ impl Str {
 
     fn compute_hash(self) -> u32 {
         static HASHER: LazyLock<foldhash::fast::RandomState> = LazyLock::new(Default::default);
-        let hash = match self.chars() {
+        let hash_piece = |piece: Chars<'_>| match piece {
             Chars::Narrow(chars) => HASHER.hash_one(chars),
-            chars @ Chars::Wide(wide) if chars.needs_width() => HASHER.hash_one(wide),
-            chars => HASHER.hash_one(chars.iter().map(|code| code as u8).collect::<Vec<u8>>()),
+            Chars::Wide(wide) if piece.needs_width() => HASHER.hash_one(wide),
+            _ => HASHER.hash_one(piece.iter().map(|code| code as u8).collect::<Vec<u8>>()),
+        };
+        let hash = match self.chars() {
+            chars if chars.len() <= crate::string::PIECE => hash_piece(chars),
+            long => long.pieces().fold(0, |hash, piece| HASHER.hash_one((hash, hash_piece(piece)))),
         };
         let hash = (hash as u32).max(1);
         self.0.into_iter().for_each(|cell| cell.edit_header(|header| header.shape = hash));
@@ -276,7 +280,7 @@ impl Vm {
         encoding: Encoding,
     ) -> Result<Str> {
         let mut writer = self.string_writer(chars.len(), chars.needs_width(), encoding)?;
-        writer.push(chars);
+        writer.push_long(self, chars)?;
         Ok(writer.finish())
     }
 
@@ -400,8 +404,12 @@ impl Vm {
                 return Err(self.string_too_long(len));
             };
             let first = buffer.word::<u8>(0).add(BUFFER_START);
-            text.chars().write_to(first, wide);
-            tail.write_to(first.add(head_bytes), wide);
+            for (mut next, part) in [(first, text.chars()), (first.add(head_bytes), tail)] {
+                self.in_pieces(part, |piece| {
+                    piece.write_to(next, wide);
+                    next = next.add(piece.len() * char_size(wide));
+                })?;
+            }
             buffer.word::<usize>(1).write(used);
             Ok(self.shared_string(buffer, first, len, encoding, wide).containing(text))
         }
@@ -442,18 +450,17 @@ impl StringWriter {
         }
     }
 
+    /// Like `push`, for a length that a program chose.
+    #[inline(always)]
+    pub fn push_long(&mut self, vm: &mut Vm, chars: Chars<'_>) -> Result<()> {
+        vm.in_pieces(chars, |piece| self.push(piece))
+    }
+
     /// Fills the remaining room with copies of what has been written, doubling at each step.
     pub fn fill_by_repeating(&mut self, vm: &mut Vm) -> Result<()> {
-        const LONGEST_STEP: usize = 1 << 20;
         let so_far = Str(Some(self.cell));
-        let mut step = so_far.len();
-        while self.room > 0 && step > 0 {
-            self.push(so_far.chars().slice(0..step.min(self.room)));
-            if step < LONGEST_STEP {
-                step = so_far.len();
-            } else {
-                vm.spend(0)?;
-            }
+        while self.room > 0 && !so_far.is_empty() {
+            self.push_long(vm, so_far.chars().slice(0..so_far.len().min(self.room)))?;
         }
         Ok(())
     }

@@ -36,6 +36,7 @@ impl Vm {
         collection.tracer.scan(self.stack.used(top_size));
         self.trace_roots(&mut collection.tracer);
         self.heap.finish_marking(&mut collection);
+        self.release_unreached_regions(&mut collection);
         self.release_unreached_homes(&collection.tracer);
         self.with_filled_caches.retain(|routine| collection.tracer.has_reached(routine.cell()));
         let was_full = collection.is_full();
@@ -43,6 +44,7 @@ impl Vm {
         self.heap.sweep(collection);
         if was_full {
             self.age_native_code();
+            self.signatures.sweep();
             self.heap.plan_within_budget(self.memory_in_use());
             self.check_memory(0, 0);
         }

@@ -23,7 +23,7 @@ impl Gc<Handle> {
         if path.is_null() {
             raise!(vm, ErrorKind::PioError, "Cannot open FileHandle, no path");
         }
-        let name = format!("'{path}'");
+        let name = message!("'{path}'");
         let opened = if !mode.is_pipe {
             open_file(&vm.reach_path(path)?, mode).map(|file| Stream::new(Device::of(file), name))
         } else if mode.reads && mode.writes {
@@ -34,7 +34,7 @@ impl Gc<Handle> {
         let stream = opened.map_err(|error| {
             let reason = vm.record_failure(&error);
             let code = error.raw_os_error().map(|code| format!("({code})")).unwrap_or_default();
-            let message = format!("Unable to open filehandle from path '{path}': {reason}{code}");
+            let message = message!("Unable to open filehandle from path '{path}': {reason}{code}");
             vm.error(ErrorKind::PioError, message)
         })?;
         let stream = vm.manage(stream);
@@ -59,7 +59,7 @@ impl Gc<Handle> {
         });
         let device = device.map_err(|error| {
             let reason = vm.record_failure(&error);
-            vm.error(ErrorKind::PioError, format!("gzopen fails: {reason}: '{path}'"))
+            vm.error(ErrorKind::PioError, message!("gzopen fails: {reason}: '{path}'"))
         })?;
         let stream = vm.manage(Stream::new(device, format!("'{path}'")));
         vm[self].buffer_size = GZIP_MEMBER_SIZE;

@@ -1,6 +1,7 @@
 //! Reading: each way finds how many unread bytes it wants, and then takes them.
 
 use super::handle::{newline, unit_size};
+use super::stream::BUFFER_SIZE;
 use super::{Handle, Stream};
 use crate::prelude::*;
 use crate::string::encoding::{is_single_byte, prefix_len};
@@ -17,7 +18,7 @@ impl Gc<Stream> {
         if let Some(descriptor) = vm[self].device.descriptor() {
             vm.await_input(descriptor.as_raw_fd())?;
         }
-        vm.afford(vm[self].input.len())?;
+        vm.afford(BUFFER_SIZE)?;
         let before = vm[self].input.capacity();
         let outcome = vm[self].fill();
         vm.heap.note_allocation(vm[self].input.capacity() - before);

@@ -5,6 +5,7 @@ use super::{Buffering, Handle, Stream};
 use crate::constants::Standard;
 use crate::error::{Error, HostResult, Pending};
 use crate::prelude::*;
+use crate::string::PIECE;
 use std::borrow::Cow;
 use std::io;
 
@@ -16,8 +17,8 @@ pub(super) fn encode<'a>(
     encoding: Option<Encoding>,
 ) -> Result<Cow<'a, [u8]>> {
     match encoding {
-        None | Some(Encoding::Binary) => Ok(text.to_bytes()),
-        Some(encoding) => vm.check_fits(*text, encoding).map(|()| text.to_bytes_in(encoding)),
+        None | Some(Encoding::Binary) => vm.encode(text, text.encoding()),
+        Some(encoding) => vm.check_fits(*text, encoding).and_then(|()| vm.encode(text, encoding)),
     }
 }
 
@@ -28,14 +29,39 @@ impl Gc<Handle> {
         let stream = self.stream_for(vm, "writing", vm[self].writes)?;
         // What is in memory will be read back, so it must all be in one encoding.
         let encoding = vm[self].encoding.or(vm[stream].is_in_memory().then_some(Encoding::Utf8));
+        if text.len() > PIECE {
+            return self.write_in_pieces(vm, text, encoding, ends_line);
+        }
         let bytes = encode(vm, &text, encoding)?;
         let end = if ends_line { newline(encoding.unwrap_or(Encoding::Ascii)) } else { &[] };
         self.put(vm, stream, &bytes, end).map(|()| bytes.len() + end.len())
     }
 
+    #[cold]
+    fn write_in_pieces(
+        self,
+        vm: &mut Vm,
+        text: Str,
+        encoding: Option<Encoding>,
+        ends_line: bool,
+    ) -> Result<usize> {
+        // Text that is refused must not be written in part.
+        encoding
+            .filter(|&it| it != Encoding::Binary)
+            .map_or(Ok(()), |it| vm.check_fits(text, it))?;
+        (0..text.len()).step_by(PIECE).try_fold(0, |written, start| {
+            vm.spend(0)?;
+            let end = text.len().min(start + PIECE);
+            let piece = vm.substring(text, start..end, text.encoding());
+            Ok(written + self.write(vm, piece, ends_line && end == text.len())?)
+        })
+    }
+
     pub fn write_bytes(self, vm: &mut Vm, bytes: &[u8]) -> Result<()> {
         let stream = self.stream_for(vm, "writing", vm[self].writes)?;
-        self.put(vm, stream, bytes, &[])
+        bytes
+            .chunks(PIECE)
+            .try_for_each(|piece| vm.spend(0).and_then(|()| self.put(vm, stream, piece, &[])))
     }
 
     #[inline(always)]

@@ -18,7 +18,7 @@ pub(crate) use profile::Profile;
 
 use crate::call::Frame;
 use crate::code::{Code, Instruction, Routine};
-use crate::heap::Cell;
+use crate::heap::{Cell, Collection};
 use crate::prelude::*;
 use allowance::Allowance;
 use backend::{Compiler, MachineCode};
@@ -100,10 +100,8 @@ unsafe impl Send for Jit {}
 
 impl Trace for Jit {
     fn trace(&self, tracer: &mut Tracer) {
-        for region in &self.regions {
-            region.routine.trace(tracer);
-            region.tables.cells.trace(tracer);
-        }
+        let active = self.regions.iter().filter(|region| region.active > 0);
+        active.for_each(|region| region.routine.trace(tracer));
     }
 }
 
@@ -133,7 +131,24 @@ impl Vm {
         }
     }
 
-    /// Call this at each full collection. Dropping idle regions lets their routines be collected.
+    /// Call this once all else is marked. A region keeps what its code refers to, but only for as
+    /// long as something else keeps its routine.
+    pub(crate) fn release_unreached_regions(&mut self, collection: &mut Collection) {
+        let mut unreached = std::mem::take(&mut self.jit.regions);
+        loop {
+            let (kept, tracer) = (self.jit.regions.len(), &mut collection.tracer);
+            let reached =
+                unreached.extract_if(.., |region| tracer.has_reached(region.routine.cell()));
+            self.jit.regions.extend(reached);
+            if self.jit.regions.len() == kept {
+                return;
+            }
+            self.jit.regions[kept..].iter().for_each(|region| region.tables.cells.trace(tracer));
+            self.heap.finish_marking(collection);
+        }
+    }
+
+    /// Call this at each full collection. Dropping idle regions lets what they inlined be collected.
     pub(crate) fn age_native_code(&mut self) {
         for index in 0..self.jit.regions.len() {
             let region = &mut self.jit.regions[index];
@@ -149,7 +164,7 @@ impl Vm {
     fn retire_blamelessly(&mut self, index: usize) {
         let region = &self.jit.regions[index];
         if !region.is_retired && self.options.jit_threshold >= Some(LOWEST_BACKGROUND_THRESHOLD) {
-            // SAFETY: the region keeps its routine alive, and no reference to the trigger is held.
+            // SAFETY: a region never outlives its routine, and no reference to the trigger is held.
             unsafe { (*region.trigger).types -= 1 };
         }
         self.retire(index);
@@ -159,7 +174,7 @@ impl Vm {
     fn retire(&mut self, index: usize) {
         let region = &mut self.jit.regions[index];
         if !std::mem::replace(&mut region.is_retired, true) {
-            // SAFETY: the region keeps its routine alive, and no reference to the trigger is held.
+            // SAFETY: a region never outlives its routine, and no reference to the trigger is held.
             let trigger = unsafe { &mut *region.trigger };
             let threshold = self.options.jit_threshold.unwrap_or(0) / 4;
             let wait =
@@ -277,7 +292,7 @@ impl Vm {
         else {
             return;
         };
-        // SAFETY: the region keeps its routine alive, and no reference to the trigger is held.
+        // SAFETY: a region never outlives its routine, and no reference to the trigger is held.
         let trigger = unsafe { &mut *region.trigger };
         region.code = code;
         if region.code.is_none() {

@@ -133,6 +133,9 @@ impl Vm {
 
     /// Gives the unit too if `:postcomp` subs made it necessary to link one.
     fn compile(&mut self, program: Program) -> Loaded<(Module, Option<Gc<Unit>>)> {
+        // The assembler copies a literal a few times, and bytecode is much denser than its module.
+        let growth = if program.format() == Format::Bytecode { 32 } else { 4 };
+        self.hold(program.source.bytes.len() * growth)?;
         let Some(syntax) = program.syntax() else { return Ok((program.decode()?, None)) };
         let module = assemble::assemble(self, program, syntax)?;
         if !module.0.subs.iter().any(|sub| sub.flags.postcomp) {

@@ -2,7 +2,7 @@
 
 use super::{Failure, Loaded, Program, config};
 use crate::constants::{InterpreterGlobal, SearchList, built_in_include};
-use crate::outside::{is_library, os_string};
+use crate::outside::is_library;
 use crate::prelude::*;
 use conure_pbc::FileError;
 use conure_pir::Source;
@@ -47,7 +47,7 @@ fn current_folders(vm: &mut Vm, list: SearchList) -> Result<Vec<PathBuf>> {
     (0..vm.elements(array)?)
         .map(|index| {
             let folder = vm.get_keyed(array, Value::Int(index), Type::Str)?.to_str(vm)?;
-            Ok(os_string(folder).into())
+            vm.os_string(folder).map(PathBuf::from)
         })
         .collect()
 }

@@ -2,6 +2,7 @@
 
 use super::arithmetic::{functions, vm_functions};
 use crate::prelude::*;
+use crate::string::PIECE;
 
 functions! {
     band_int(a: i64, b: i64) -> i64 = a & b;
@@ -40,16 +41,17 @@ fn combine_bytes(
     size: usize,
     combine: fn(u8, u8) -> u8,
 ) -> Result<Str> {
-    vm.check_string_length(size)?;
-    vm.afford(2 * size)?;
-    let (a_bytes, b_bytes) = (a.to_bytes(), b.to_bytes());
+    let mut result = vm.string_writer(size, false, Encoding::Binary)?;
+    let (a_bytes, b_bytes) = (vm.encode(&a, a.encoding())?, vm.encode(&b, b.encoding())?);
     let (a, b) = (&a_bytes[..a.len()], &b_bytes[..b.len()]);
     let at = |bytes: &[u8], index: usize| bytes.get(index).copied().unwrap_or(0);
-    let mut bytes = vec![0; size];
-    for (index, byte) in bytes.iter_mut().enumerate().take(a.len().max(b.len())) {
-        *byte = combine(at(a, index), at(b, index));
+    let combined =
+        |index| if index < a.len().max(b.len()) { combine(at(a, index), at(b, index)) } else { 0 };
+    for start in (0..size).step_by(PIECE) {
+        vm.spend(0)?;
+        result.push(Chars::Narrow(&Vec::from_iter((start..size.min(start + PIECE)).map(combined))));
     }
-    Ok(vm.str_from_chars(Chars::Narrow(&bytes), Encoding::Binary))
+    Ok(result.finish())
 }
 
 /// Unlike the other ops, this skips the zero bytes that UTF-16, UCS-2 and UCS-4 add to a character.
@@ -62,10 +64,15 @@ pub(crate) fn bands_str(vm: &mut Vm, a: Str, b: Str) -> Result<Str> {
     combine_bytes(vm, a, b, a.len().min(b.len()), |a, b| a & b)
 }
 
+fn combine_longer(vm: &mut Vm, a: Str, b: Str, combine: fn(u8, u8) -> u8) -> Result<Str> {
+    let size = vm.byte_len(a).max(vm.byte_len(b));
+    combine_bytes(vm, a, b, size, combine)
+}
+
 vm_functions! { vm:
-    bors_str(a: Str, b: Str) -> Str = combine_bytes(vm, a, b, a.to_bytes().len().max(b.to_bytes().len()), |a, b| a | b);
-    bxors_str(a: Str, b: Str) -> Str = combine_bytes(vm, a, b, a.to_bytes().len().max(b.to_bytes().len()), |a, b| a ^ b);
-    bnots_str(a: Str) -> Str = combine_bytes(vm, a, a, a.to_bytes().len(), |a, _| !a);
+    bors_str(a: Str, b: Str) -> Str = combine_longer(vm, a, b, |a, b| a | b);
+    bxors_str(a: Str, b: Str) -> Str = combine_longer(vm, a, b, |a, b| a ^ b);
+    bnots_str(a: Str) -> Str = combine_longer(vm, a, Str::NULL, |a, _| !a);
 }
 
 /// Defines the two forms for a PMC of an op on native values.

@@ -4,28 +4,29 @@ use crate::constants::InterpreterGlobal;
 use crate::prelude::*;
 use crate::types::loading::ParrotLibrary;
 
-fn check_file_name(vm: &mut Vm, name: Str) -> Result<()> {
-    if name.is_empty() {
-        raise!(vm, ErrorKind::LibraryError, "\"load_bytecode\" no file name");
+/// The name that `op` was given for a file or a language.
+fn checked_name(vm: &mut Vm, op: &str, what: &str, name: Str) -> Result<String> {
+    const LONGEST_PATH: usize = libc::PATH_MAX as usize;
+    match name.len() {
+        0 => raise!(vm, ErrorKind::LibraryError, "\"{op}\" no {what} name"),
+        LONGEST_PATH.. => raise!(vm, ErrorKind::LibraryError, "\"{op}\" {what} name too long"),
+        _ => Ok(name.to_string()),
     }
-    Ok(())
 }
 
 pub(crate) fn load_bytecode(vm: &mut Vm, name: Str) -> Result<()> {
-    check_file_name(vm, name)?;
-    vm.load_library(&name.to_string())
+    let name = checked_name(vm, "load_bytecode", "file", name)?;
+    vm.load_library(&name)
 }
 
 pub(crate) fn load_bytecode_view(vm: &mut Vm, name: Str) -> Result<Pmc> {
-    check_file_name(vm, name)?;
+    checked_name(vm, "load_bytecode", "file", name)?;
     vm.library_view(name)
 }
 
 pub(crate) fn load_language(vm: &mut Vm, name: Str) -> Result<()> {
-    if name.is_empty() {
-        raise!(vm, ErrorKind::LibraryError, "\"load_language\" no language name");
-    }
-    vm.load_language(&name.to_string())
+    let name = checked_name(vm, "load_language", "language", name)?;
+    vm.load_language(&name)
 }
 
 pub(crate) fn loadlib(vm: &mut Vm, name: Str) -> Result<Pmc> {

@@ -84,8 +84,9 @@ pub(crate) fn freeze(vm: &mut Vm, pmc: Pmc) -> Result<Str> {
 
 pub(crate) fn thaw(vm: &mut Vm, image: Str) -> Result<Pmc> {
     // A character that is no byte cannot be part of an image.
-    let bytes: Option<Vec<u8>> = image.chars().iter().map(|code| code.try_into().ok()).collect();
-    vm.thaw(&bytes.unwrap_or_default())
+    let image = if image.chars().needs_width() { Str::NULL } else { image };
+    let bytes = vm.encode(&image, Encoding::Binary)?;
+    vm.thaw(&bytes)
 }
 
 pub(crate) fn register(vm: &mut Vm, pmc: Pmc) {

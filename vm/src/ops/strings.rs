@@ -12,7 +12,6 @@ functions! {
     pin(_text: Str) -> () = ();
     unpin(_text: Str) -> () = ();
     encoding(text: Str) -> i64 = text.non_null().map_or(-1, |text| text.encoding() as i64);
-    rindex_last(text: Str, needle: Str) -> i64 = position(text.rfind(needle, text.len()));
 }
 
 /// Defines ops that are one call on the VM.
@@ -36,6 +35,7 @@ calls! {
     repeat_in_place(vm, text: Pmc, count: Value) -> Result<()> = vm.repeat_in_place(text, count);
     ord_first(vm, text: Str) -> Result<i64> = ord(vm, text, 0);
     index_first(vm, text: Str, needle: Str) -> Result<i64> = index(vm, text, needle, 0);
+    rindex_last(vm, text: Str, needle: Str) -> Result<i64> = rindex(vm, text, needle, text.len() as i64);
     substr_rest(vm, text: Str, start: i64) -> Result<Str> = substr(vm, text, start, text.len() as i64);
     substr_pmc(vm, text: Pmc, start: i64, count: i64) -> Result<Str> = vm.substr(text, start, count);
     sprintf_str(vm, format: Str, values: Pmc) -> Result<Str> = sprintf(vm, format, values);
@@ -153,13 +153,15 @@ pub(crate) fn replace(vm: &mut Vm, text: Str, start: i64, count: i64, with: Str)
 #[inline]
 pub(crate) fn index(vm: &mut Vm, text: Str, needle: Str, start: i64) -> Result<i64> {
     check_not_null(vm, text)?;
+    vm.hold_needle(text, needle)?;
     Ok(position(text.find(needle, start as usize)))
 }
 
 /// A `start` of 0 finds nothing, as on Parrot.
-pub(crate) fn rindex(_: &mut Vm, text: Str, needle: Str, start: i64) -> i64 {
+pub(crate) fn rindex(vm: &mut Vm, text: Str, needle: Str, start: i64) -> Result<i64> {
+    vm.hold_needle(text, needle)?;
     let start = Some(start as usize).filter(|start| (1..=text.len()).contains(start));
-    position(start.and_then(|start| text.rfind(needle, start)))
+    Ok(position(start.and_then(|start| text.rfind(needle, start))))
 }
 
 pub(crate) fn sprintf_pmc(vm: &mut Vm, target: Pmc, format: Pmc, values: Pmc) -> Result<()> {
@@ -194,6 +196,7 @@ fn strings_of(vm: &mut Vm, items: Pmc) -> Result<Array<Str>> {
     let count = vm.elements(items)?;
     let (_, strings) = Array::new(vm, Kind::ResizableStringArray, 0, count.max(0) as usize)?;
     for index in 0..count {
+        vm.spend(0)?;
         let text = vm.get_keyed(items, index.into(), Type::Str)?.to_str(vm)?;
         strings.push(vm, text)?;
     }
@@ -204,6 +207,7 @@ pub(crate) fn split(vm: &mut Vm, separator: Str, text: Str) -> Result<Pmc> {
     if separator.is_null() || text.is_null() {
         return Ok(Pmc::NULL);
     }
+    vm.hold_needle(text, separator)?;
     let pieces = vm.new_for_hll(Kind::ResizableStringArray)?;
     let plain = pieces.array::<Str>().filter(|_| pieces.kind() == Kind::ResizableStringArray);
     let mut add = |range| {
@@ -277,5 +281,5 @@ fn skip_classes(
 
 pub(crate) fn find_codepoint(vm: &mut Vm, name: Str) -> Result<i64> {
     check_not_null(vm, name)?;
-    Ok(unicode::character_named(&name.to_string()).map_or(-1, |named| named as i64))
+    Ok(unicode::character_named(&vm.text_of(name)?).map_or(-1, |named| named as i64))
 }

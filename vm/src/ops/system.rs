@@ -2,7 +2,7 @@
 
 use crate::constants::{SystemFact, TimeField};
 use crate::load::{cpu_architecture, os_name};
-use crate::outside::{Contact, Grant, os_string, reason};
+use crate::outside::{Contact, Grant, reason};
 use crate::prelude::*;
 use std::io;
 use std::mem::MaybeUninit;
@@ -29,7 +29,11 @@ pub(crate) fn spawnw(vm: &mut Vm, command: Value) -> Result<i64> {
 
 fn command_of_words(vm: &mut Vm, array: Pmc) -> Result<Command> {
     let words = (0..vm.elements(array)?)
-        .map(|index| Ok(os_string(vm.get_keyed(array, index.into(), Type::Str)?.to_str(vm)?)))
+        .map(|index| {
+            vm.get_keyed(array, index.into(), Type::Str)?
+                .to_str(vm)
+                .and_then(|text| vm.os_string(text))
+        })
         .collect::<Result<Vec<_>>>()?;
     let Some((program, arguments)) = words.split_first() else {
         raise!(vm, ErrorKind::Nospawn, "Empty argument array for spawnw");

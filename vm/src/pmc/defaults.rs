@@ -9,7 +9,7 @@ pub(crate) fn not_implemented(vm: &mut Vm, this: Pmc, entry: &str) -> Unwind {
     }
     match vm.type_name(this) {
         Ok(name) => {
-            vm.error(ErrorKind::IllInherit, format!("{entry}() not implemented in class '{name}'"))
+            vm.error(ErrorKind::IllInherit, message!("{entry}() not implemented in class '{name}'"))
         }
         Err(unwind) => unwind,
     }

@@ -44,18 +44,19 @@ impl Vm {
         let parts = parts.filter(|part| !part.is_empty());
         let first = parts.clone().next().unwrap_or_default().encoding();
         let (mut len, mut wide, mut mixed) = (0usize, false, false);
-        parts.clone().for_each(|part| {
+        parts.clone().try_for_each(|part| {
             len = len.saturating_add(part.len());
             wide |= part.is_wide();
             mixed |= part.encoding() != first;
-        });
+            self.spend(0)
+        })?;
         self.check_string_length(len)?;
         let encoding =
             if mixed { mixed_encoding(parts.clone()).min(Encoding::Utf8) } else { first };
         let mut writer = self.string_writer(len, wide, encoding)?;
         for part in parts {
             self.spend(0)?;
-            writer.push(part.chars());
+            writer.push_long(self, part.chars())?;
         }
         Ok(writer.finish())
     }
@@ -70,7 +71,7 @@ impl Vm {
         let len = chars.len().saturating_mul(count);
         let mut writer = self.string_writer(len, chars.needs_width(), encoding)?;
         if len > 0 {
-            writer.push(chars);
+            writer.push_long(self, chars)?;
             writer.fill_by_repeating(self)?;
         }
         Ok(writer.finish())

@@ -1,29 +1,34 @@
 //! Strings to and from the bytes of their encodings. Units wider than a byte are little-endian.
 
+use super::PIECE;
 use crate::prelude::*;
 use std::borrow::Cow;
 
 #[allow(clippy::wrong_self_convention, reason = "the bytes borrow from the handle")]
 impl Str {
-    /// The string in its own encoding.
+    /// The string in its own encoding. Ops use [`Vm::encode`], which the budgets see.
     #[inline]
     pub fn to_bytes(&self) -> Cow<'_, [u8]> {
-        self.to_bytes_in(self.encoding())
+        let encoding = self.encoding();
+        self.as_bytes_in(encoding).map_or_else(|| encode(self.chars(), encoding).into(), Cow::from)
     }
 
-    /// The string in an encoding that can hold it; `check_fits` says whether one can.
-    #[inline]
-    pub fn to_bytes_in(&self, encoding: Encoding) -> Cow<'_, [u8]> {
+    /// The string in this encoding, if that is how it lies in memory.
+    #[inline(always)]
+    fn as_bytes_in(&self, encoding: Encoding) -> Option<&[u8]> {
         match (self.chars(), encoding) {
-            (Chars::Narrow(chars), _) if is_single_byte(encoding) => chars.into(),
-            (Chars::Narrow(chars), Encoding::Utf8) if self.is_ascii() => chars.into(),
-            (chars, _) => encode(chars, encoding).into(),
+            (Chars::Narrow(chars), _) if is_single_byte(encoding) => Some(chars),
+            (Chars::Narrow(chars), Encoding::Utf8) if self.is_ascii() => Some(chars),
+            _ => None,
         }
     }
 
     /// The encoding that this string names.
     pub fn to_encoding(self) -> Option<Encoding> {
-        Encoding::from_name(str::from_utf8(&self.to_bytes_in(Encoding::Utf8)).ok()?)
+        match self.as_bytes_in(Encoding::Utf8) {
+            Some(name) => Encoding::from_name(str::from_utf8(name).ok()?),
+            None => Encoding::from_name(&message!("{self}")),
+        }
     }
 }
 
@@ -33,6 +38,11 @@ pub(crate) fn is_single_byte(encoding: Encoding) -> bool {
 }
 
 fn encode(chars: Chars<'_>, encoding: Encoding) -> Vec<u8> {
+    if let Chars::Narrow(bytes) = chars
+        && (is_single_byte(encoding) || encoding == Encoding::Utf8 && bytes.is_ascii())
+    {
+        return bytes.to_vec();
+    }
     match encoding {
         Encoding::Ascii | Encoding::Latin1 | Encoding::Binary => {
             chars.iter().map(|code| code as u8).collect()
@@ -126,7 +136,49 @@ fn decode(bytes: &[u8], encoding: Encoding) -> std::result::Result<Vec<u32>, Fla
     if is_valid { Ok(codes) } else { Err(Flaw::NotACharacter) }
 }
 
+/// Where a piece of `bytes` can end without cutting a character.
+fn piece_end(bytes: &[u8], encoding: Encoding) -> usize {
+    if bytes.len() <= PIECE {
+        return bytes.len();
+    }
+    let continues = |byte: &&u8| byte.leading_ones() == 1;
+    match encoding {
+        Encoding::Utf8 => {
+            PIECE - bytes[..=PIECE].iter().rev().take(3).take_while(continues).count()
+        }
+        Encoding::Utf16 if matches!(bytes[PIECE - 1], 0xD8..=0xDB) => PIECE - 2,
+        _ => PIECE,
+    }
+}
+
 impl Vm {
+    /// `text` in an encoding that can hold it; `check_fits` says whether one can.
+    #[inline(always)]
+    pub(crate) fn encode<'a>(
+        &mut self,
+        text: &'a Str,
+        encoding: Encoding,
+    ) -> Result<Cow<'a, [u8]>> {
+        match text.as_bytes_in(encoding) {
+            Some(bytes) => Ok(bytes.into()),
+            None => self.encode_owned(*text, encoding).map(Cow::from),
+        }
+    }
+
+    /// Like `encode`, always as a copy.
+    pub(crate) fn encode_owned(&mut self, text: Str, encoding: Encoding) -> Result<Vec<u8>> {
+        if text.len() <= PIECE {
+            return Ok(encode(text.chars(), encoding));
+        }
+        let mut bytes = Vec::new();
+        for piece in text.chars().pieces() {
+            let piece = encode(piece, encoding);
+            self.claim(piece.len())?;
+            bytes.extend(piece);
+        }
+        Ok(bytes)
+    }
+
     /// Decodes `bytes`, and throws if they are not valid in `encoding`.
     pub(crate) fn str_from_bytes(&mut self, bytes: &[u8], encoding: Encoding) -> Result<Str> {
         let bytes_are_characters = match encoding {
@@ -137,9 +189,23 @@ impl Vm {
         if bytes_are_characters {
             return self.try_str_from_chars(Chars::Narrow(bytes), encoding);
         }
-        match decode(bytes, encoding) {
-            Ok(codes) => self.try_str_from_chars(Chars::Wide(&codes), encoding),
-            Err(flaw) => Err(self.decoding_error(flaw, encoding)),
+        let (mut rest, mut pieces) = (bytes, Vec::new());
+        loop {
+            let piece = rest.split_off(..piece_end(rest, encoding)).unwrap_or_default();
+            let piece = match decode(piece, encoding) {
+                Ok(codes) => self.try_str_from_chars(Chars::Wide(&codes), encoding)?,
+                Err(Flaw::CutShort) if !rest.is_empty() => {
+                    return Err(self.decoding_error(Flaw::Malformed, encoding));
+                }
+                Err(flaw) => return Err(self.decoding_error(flaw, encoding)),
+            };
+            if rest.is_empty() && pieces.is_empty() {
+                return Ok(piece);
+            }
+            pieces.push(piece);
+            if rest.is_empty() {
+                return self.concat_all(pieces.iter().copied());
+            }
         }
     }
 
@@ -174,7 +240,12 @@ impl Vm {
     #[inline]
     pub(crate) fn check_fits(&mut self, text: Str, encoding: Encoding) -> Result<()> {
         let most = encoding.max_char();
-        if text.encoding().max_char() <= most || text.chars().iter().all(|code| code <= most) {
+        let widest = || match text.chars() {
+            Chars::Narrow(_) if text.is_ascii() => 0x7F,
+            Chars::Narrow(_) => 0xFF,
+            Chars::Wide(codes) => codes.iter().copied().fold(0, u32::max),
+        };
+        if text.encoding().max_char() <= most || widest() <= most {
             return Ok(());
         }
         match encoding {

@@ -6,19 +6,27 @@ mod concat;
 pub(crate) mod encoding;
 pub(crate) mod escape;
 pub(crate) mod number;
+mod pieces;
 mod search;
 pub(crate) mod sprintf;
 pub(crate) mod unicode;
 
+pub(crate) use pieces::{PIECE, Pieces};
+
 use crate::prelude::*;
 use std::cmp::Ordering;
-use std::fmt;
+use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 
 impl Vm {
     /// A string with this text: ASCII if it can be, else UTF-8.
     pub(crate) fn str(&mut self, text: &str) -> Str {
-        self.str_in(text, if text.is_ascii() { Encoding::Ascii } else { Encoding::Utf8 })
+        self.str_in(text, encoding_for(text))
+    }
+
+    /// Like `str`, for a length that a program chose.
+    pub(crate) fn try_str(&mut self, text: &str) -> Result<Str> {
+        self.try_str_in(text, encoding_for(text))
     }
 
     /// A string with these characters, which the encoding must be able to hold.
@@ -32,16 +40,30 @@ impl Vm {
 
     /// Like `str_in`, for a length that a program chose.
     pub(crate) fn try_str_in(&mut self, text: &str, encoding: Encoding) -> Result<Str> {
+        if text.is_ascii() {
+            return self.try_str_from_chars(Chars::Narrow(text.as_bytes()), encoding);
+        }
         let wide = text.chars().any(|c| c > '\u{FF}');
         let mut writer = self.string_writer(text.chars().count(), wide, encoding)?;
         text.chars().for_each(|c| writer.push(Chars::Wide(&[c.into()])));
         Ok(writer.finish())
     }
 
+    /// Like `to_string`, for a length that a program chose. It allows for one more copy.
+    pub(crate) fn text_of(&mut self, text: Str) -> Result<String> {
+        self.hold(text.len())?;
+        let bytes = self.encode_owned(text, Encoding::Utf8)?;
+        Ok(String::from_utf8(bytes).expect("it was just encoded"))
+    }
+
     #[inline]
     pub(crate) fn empty_str(&mut self) -> Str {
         self.str_from_chars(Chars::Narrow(&[]), Encoding::Ascii)
     }
+}
+
+fn encoding_for(text: &str) -> Encoding {
+    if text.is_ascii() { Encoding::Ascii } else { Encoding::Utf8 }
 }
 
 impl<'a> Chars<'a> {
@@ -111,6 +133,6 @@ impl Hash for Str {
 
 impl fmt::Display for Str {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&self.chars().scalars().collect::<String>())
+        self.chars().scalars().try_for_each(|c| formatter.write_char(c))
     }
 }

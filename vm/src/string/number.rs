@@ -21,7 +21,7 @@ pub(crate) fn parse_int(vm: &mut Vm, text: Str) -> Result<i64> {
 
 #[cold]
 fn too_big(vm: &mut Vm, text: Str) -> Unwind {
-    vm.error(ErrorKind::ErrOverflow, format!("Integer value of String '{text}' too big"))
+    vm.error(ErrorKind::ErrOverflow, message!("Integer value of String '{text}' too big"))
 }
 
 #[inline(always)]
@@ -40,7 +40,13 @@ fn leading_int(chars: impl Iterator<Item = u32>) -> Option<i64> {
 pub(crate) fn parse_num(text: Str) -> f64 {
     match text.chars() {
         Chars::Narrow(chars) => leading_num(chars),
-        wide => leading_num(&wide.iter().map(|code| code.min(0xFF) as u8).collect::<Vec<u8>>()),
+        wide => {
+            // The first character that no number holds stays, since `Inf` must stand alone.
+            let is_numeric =
+                |c: &char| c.is_ascii_alphanumeric() || c.is_whitespace() || "+-.".contains(*c);
+            let end = wide.len().min(wide.scalars().take_while(is_numeric).count() + 1);
+            leading_num(&Vec::from_iter(wide.slice(0..end).iter().map(|code| code.min(0xFF) as u8)))
+        }
     }
 }
 

@@ -25,6 +25,15 @@ impl Str {
     }
 }
 
+impl Vm {
+    /// Call this before searching for a needle that a program chose, which may have to be widened.
+    #[inline(always)]
+    pub(crate) fn hold_needle(&mut self, text: Str, needle: Str) -> Result<()> {
+        let is_copied = text.is_wide() != needle.is_wide() && needle.len() <= text.len();
+        self.hold(if is_copied { needle.len() * size_of::<u32>() } else { 0 })
+    }
+}
+
 #[inline]
 fn find_bytes(text: &[u8], needle: &[u8]) -> Option<usize> {
     let (&first, rest) = needle.split_first()?;

@@ -35,6 +35,7 @@ pub(crate) fn sprintf(vm: &mut Vm, format: Str, values: Pmc) -> Result<Str> {
     let output = vm.empty_str();
     let mut formatter = Formatter { vm, format, position: 0, values, values_taken: 0, output };
     while formatter.position < format.len() {
+        formatter.vm.spend(0)?;
         formatter.copy_plain_text()?;
         if formatter.skip(b"%").is_some() {
             formatter.directive()?;
@@ -139,15 +140,14 @@ impl Formatter<'_> {
     #[cold]
     fn refuse(&mut self, start: usize) -> Result<()> {
         let Some(letter) = self.format.chars().scalars().nth(self.position) else {
-            let sequence: String = self.format.chars().scalars().skip(start).collect();
+            let sequence = self.vm.substring(self.format, start..self.format.len(), Encoding::Utf8);
             raise!(
                 self.vm,
                 ErrorKind::InvalidCharacter,
                 "sprintf format sequence '{sequence}' is incomplete"
             );
         };
-        let sequence: String =
-            self.format.chars().slice(start..self.position + 1).scalars().collect();
+        let sequence = self.vm.substring(self.format, start..self.position + 1, Encoding::Utf8);
         raise!(
             self.vm,
             ErrorKind::InvalidCharacter,

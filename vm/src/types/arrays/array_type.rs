@@ -4,6 +4,7 @@ use super::item::Item;
 use super::{array_of, copy_of, iterator, methods, out_of_bounds, splice};
 use crate::pmc::Access;
 use crate::prelude::*;
+use crate::string::Pieces;
 use crate::types::containers::{Path, is_defined, provides, unsupported, unsupported_initializer};
 use std::marker::PhantomData;
 
@@ -66,10 +67,20 @@ fn checked_length(vm: &mut Vm, len: i64) -> Result<usize> {
 }
 
 /// The elements as `get_repr` shows them.
-pub(super) fn listing<E: Item>(vm: &mut Vm, this: Pmc, separator: &str) -> Result<String> {
-    let items = array_of::<E>(vm, this)?.items(vm).to_vec();
-    let shown = items.into_iter().map(|item| item.show(vm)).collect::<Result<Vec<_>>>()?;
-    Ok(shown.join(separator))
+pub(super) fn listing<E: Item>(
+    vm: &mut Vm,
+    this: Pmc,
+    [open, separator, close]: [&str; 3],
+) -> Result<Str> {
+    let items = array_of::<E>(vm, this).and_then(|array| vm.copy_items::<E, E>(array))?;
+    let mut out = Pieces::default();
+    out.push_str(vm, open)?;
+    for (index, item) in items.into_iter().enumerate() {
+        out.push_str(vm, if index == 0 { "" } else { separator })?;
+        item.show(vm, &mut out)?;
+    }
+    out.push_str(vm, close)?;
+    out.finish(vm)
 }
 
 impl<E: Item> PmcType for ArrayType<E> {
@@ -115,9 +126,8 @@ impl<E: Item> PmcType for ArrayType<E> {
     }
 
     fn get_repr(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
-        let items = listing::<E>(vm, this, ", ")?;
         let is_tuple = this.kind() == Kind::FixedPMCArray;
-        Ok(vm.str(&if is_tuple { format!("({items})") } else { format!("[ {items} ]") }))
+        listing::<E>(vm, this, if is_tuple { ["(", ", ", ")"] } else { ["[ ", ", ", " ]"] })
     }
 
     fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
@@ -243,18 +253,7 @@ impl<E: Item> PmcType for ArrayType<E> {
     }
 
     fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
-        let (array, mut fields) = (array_of::<E>(vm, this)?, Vec::new());
-        vm.afford(array.len() * size_of::<Value>())?;
-        if fields.try_reserve_exact(array.len()).is_err() {
-            raise!(
-                vm,
-                ErrorKind::AllocationError,
-                "cannot freeze an array of {} elements",
-                array.len()
-            );
-        }
-        fields.extend(array.items(vm).iter().map(|&item| item.into()));
-        Ok(fields)
+        array_of::<E>(vm, this).and_then(|array| vm.copy_items(array))
     }
 
     fn thaw(&self, vm: &mut Vm, kind: Kind, fields: &mut Fields) -> Result<Pmc> {

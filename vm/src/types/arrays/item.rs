@@ -4,6 +4,7 @@ use super::{array_of, methods};
 use crate::heap::Element;
 use crate::ops::comparisons::str_is_true;
 use crate::prelude::*;
+use crate::string::Pieces;
 use crate::types::containers::{deeply_equal, or_absent};
 use std::cmp::Ordering;
 
@@ -35,9 +36,14 @@ pub(crate) trait Item: Element + PartialEq + Into<Value> {
     /// The order of `sort` without a comparator.
     fn compare(self, vm: &mut Vm, other: Self) -> Result<Ordering>;
 
+    /// Sorts as `compare` orders, if that needs no VM.
+    fn sort_alone(_items: &mut [Self]) -> Option<()> {
+        None
+    }
+
     /// How an element appears in the array's `get_repr`.
-    fn show(self, vm: &mut Vm) -> Result<String> {
-        Ok(self.into().to_str(vm)?.to_string())
+    fn show(self, vm: &mut Vm, out: &mut Pieces) -> Result<()> {
+        self.into().to_str(vm).and_then(|text| out.push(vm, text))
     }
 
     fn array_to_string(vm: &mut Vm, this: Pmc) -> Result<Str> {
@@ -72,9 +78,10 @@ impl Item for bool {
     }
 
     fn array_to_string(vm: &mut Vm, this: Pmc) -> Result<Str> {
-        let bits = array_of::<bool>(vm, this)?.items(vm);
-        let digits: Vec<u8> = bits.iter().map(|&bit| b'0' + u8::from(bit)).collect();
-        Ok(vm.str_from_chars(Chars::Narrow(&digits), Encoding::Ascii))
+        let mut digits: Vec<u8> =
+            array_of::<bool>(vm, this).and_then(|bits| vm.copy_items(bits))?;
+        digits.iter_mut().for_each(|bit| *bit += b'0');
+        vm.try_str_from_chars(Chars::Narrow(&digits), Encoding::Ascii)
     }
 }
 
@@ -91,6 +98,11 @@ impl Item for i64 {
     fn compare(self, _: &mut Vm, other: i64) -> Result<Ordering> {
         Ok(self.cmp(&other))
     }
+
+    fn sort_alone(items: &mut [i64]) -> Option<()> {
+        items.sort_unstable();
+        Some(())
+    }
 }
 
 impl Item for f64 {
@@ -102,11 +114,20 @@ impl Item for f64 {
         value.to_num(vm)
     }
 
-    /// NaN sorts last.
     #[inline]
     fn compare(self, _: &mut Vm, other: f64) -> Result<Ordering> {
-        Ok(self.partial_cmp(&other).unwrap_or_else(|| self.is_nan().cmp(&other.is_nan())))
+        Ok(with_nan_last(&self, &other))
     }
+
+    fn sort_alone(items: &mut [f64]) -> Option<()> {
+        items.sort_by(with_nan_last);
+        Some(())
+    }
+}
+
+#[inline(always)]
+fn with_nan_last(a: &f64, b: &f64) -> Ordering {
+    a.partial_cmp(b).unwrap_or_else(|| a.is_nan().cmp(&b.is_nan()))
 }
 
 impl Item for Str {
@@ -131,8 +152,8 @@ impl Item for Str {
         Ok(self.cmp(&other))
     }
 
-    fn show(self, _: &mut Vm) -> Result<String> {
-        Ok(format!("\"{self}\""))
+    fn show(self, vm: &mut Vm, out: &mut Pieces) -> Result<()> {
+        out.push_between(vm, "\"", self)
     }
 }
 
@@ -162,8 +183,8 @@ impl Item for Pmc {
         }
     }
 
-    fn show(self, vm: &mut Vm) -> Result<String> {
-        Ok(vm.descend(|vm| vm.get_repr(self))?.to_string())
+    fn show(self, vm: &mut Vm, out: &mut Pieces) -> Result<()> {
+        vm.descend(|vm| vm.get_repr(self)).and_then(|text| out.push(vm, text))
     }
 
     fn array_to_string(vm: &mut Vm, this: Pmc) -> Result<Str> {

@@ -31,8 +31,7 @@ impl PmcType for PmcListType {
     }
 
     fn get_repr(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
-        let items = listing::<Pmc>(vm, this, " ")?;
-        Ok(vm.str(&format!("[ {items} ]")))
+        listing::<Pmc>(vm, this, ["[ ", " ", " ]"])
     }
 
     fn elements(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {

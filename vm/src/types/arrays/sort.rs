@@ -8,17 +8,20 @@ use crate::prelude::*;
 pub(super) fn sort<E: Item>(vm: &mut Vm, this: Pmc, comparator: Option<Pmc>) -> Result<Pmc> {
     vm.check_writable(this, "sort")?;
     let array = array_of::<E>(vm, this)?;
-    let (snapshot, _) = copy_of(vm, E::FIXED, array)?;
-    vm.afford(2 * array.len() * size_of::<E>())?;
-    let (items, comparator) = (array.items(vm).to_vec(), comparator.unwrap_or_default());
-    let roots = [this, snapshot, comparator].map(Value::Pmc);
+    let comparator = comparator.unwrap_or_default();
+    // The standard sort cannot be interrupted.
+    if comparator.is_null() && !vm.meter.is_on() && E::sort_alone(array.items_mut(vm)).is_some() {
+        return Ok(this);
+    }
+    let buffers = [vm.copy_items::<E, E>(array)?, vm.copy_items::<E, E>(array)?];
     let sorted = if comparator.is_null() {
-        merge_sort(items, |a, b| {
+        merge_sort(buffers, |a: E, b| {
             vm.spend(1)?;
             Ok(a.compare(vm, b)?.is_gt())
         })?
     } else {
-        merge_sort(items, |a, b| {
+        let roots = [this, copy_of(vm, E::FIXED, array)?.0, comparator].map(Value::Pmc);
+        merge_sort(buffers, |a: E, b| {
             // Only the call is covered: conversions and `compare` hold handles of their own.
             let order = vm.with_roots(&roots, |vm| vm.call(comparator, &[a.into(), b.into()]))?;
             Ok(order.map_or(Ok(0), |order| order.to_int(vm))? > 0)
@@ -32,10 +35,9 @@ pub(super) fn sort<E: Item>(vm: &mut Vm, this: Pmc, comparator: Option<Pmc>) -> 
 
 /// The standard sorts cannot stop at an error, and may panic if the order is inconsistent.
 fn merge_sort<T: Copy>(
-    mut items: Vec<T>,
+    [mut items, mut merged]: [Vec<T>; 2],
     mut is_after: impl FnMut(T, T) -> Result<bool>,
 ) -> Result<Vec<T>> {
-    let mut merged = items.clone();
     let mut width = 1;
     while width < items.len() {
         for (runs, target) in items.chunks(width * 2).zip(merged.chunks_mut(width * 2)) {

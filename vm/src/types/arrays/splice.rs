@@ -38,6 +38,7 @@ fn elements_of<E: Item>(vm: &mut Vm, source: Pmc, target: Pmc) -> Result<Array<E
     let len = usize::try_from(vm.elements(source)?).unwrap_or(0);
     let (_, copy) = Array::new(vm, E::FIXED, 0, len)?;
     for index in 0..len as i64 {
+        vm.spend(0)?;
         let value = vm.get_keyed(source, index.into(), E::default().into().ty())?;
         let item = E::from_value(vm, value)?;
         copy.push(vm, item)?;

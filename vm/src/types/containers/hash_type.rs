@@ -9,6 +9,7 @@ use crate::constants::{DataType, HashKeyType};
 use crate::freeze::damaged;
 use crate::pmc::Access;
 use crate::prelude::*;
+use crate::string::Pieces;
 use foldhash::HashMap;
 
 pub(crate) struct HashType;
@@ -54,12 +55,19 @@ impl PmcType for HashType {
 
     fn get_repr(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
         let hash = hash_of(vm, this)?;
-        let mut entries = Vec::new();
-        for (key, value) in vm[hash.0].entries().collect::<Vec<_>>() {
+        vm.hold(vm[hash.0].table.len() * size_of::<(Value, Value)>())?;
+        let mut out = Pieces::default();
+        out.push_str(vm, "{")?;
+        for (index, (key, value)) in Vec::from_iter(vm[hash.0].entries()).into_iter().enumerate() {
             let quote = if key.ty() == Type::Int { "" } else { "'" };
-            entries.push(format!("{quote}{}{quote}:{}", key.to_str(vm)?, value.to_str(vm)?));
+            let (key, value) = (key.to_str(vm)?, value.to_str(vm)?);
+            out.push_str(vm, if index == 0 { "" } else { ", " })?;
+            out.push_between(vm, quote, key)?;
+            out.push_str(vm, ":")?;
+            out.push(vm, value)?;
         }
-        Ok(vm.str(&format!("{{{}}}", entries.join(", "))))
+        out.push_str(vm, "}")?;
+        out.finish(vm)
     }
 
     fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
@@ -125,6 +133,7 @@ impl PmcType for HashType {
     fn frozen_fields(&self, vm: &mut Vm, this: Pmc) -> Result<Vec<Value>> {
         let types = [get_key_type(vm, this)?.into(), get_value_type(vm, this)?.into()];
         let hash = hash_of(vm, this)?;
+        vm.hold(vm[hash.0].table.len() * size_of::<(Value, Value)>())?;
         let entries = vm[hash.0].entries().flat_map(|(key, value)| [key, value]);
         Ok(types.into_iter().chain(entries).collect())
     }

@@ -3,6 +3,7 @@
 use super::{body_of, unsupported};
 use crate::pmc::Access;
 use crate::prelude::*;
+use crate::string::Pieces;
 
 #[derive(Clone, Copy)]
 enum Part {
@@ -123,16 +124,21 @@ impl PmcType for KeyType {
     }
 
     fn get_repr(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
-        let mut shown = Vec::new();
-        for part in parts(vm, this)? {
-            shown.push(match part {
-                Part::Unset => "Key type unknown".into(),
-                Part::Value(Value::Int(int)) => int.to_string(),
-                Part::Value(value) => format!("'{}'", value.to_str(vm)?),
-                Part::Register(letter, number) => format!("{letter}{number}"),
-            });
+        let mut out = Pieces::default();
+        out.push_str(vm, "[ ")?;
+        for (index, part) in parts(vm, this)?.into_iter().enumerate() {
+            out.push_str(vm, if index == 0 { "" } else { " ; " })?;
+            match part {
+                Part::Unset => out.push_str(vm, "Key type unknown"),
+                Part::Value(Value::Int(int)) => out.push_str(vm, &int.to_string()),
+                Part::Value(value) => {
+                    value.to_str(vm).and_then(|text| out.push_between(vm, "'", text))
+                }
+                Part::Register(letter, number) => out.push_str(vm, &format!("{letter}{number}")),
+            }?;
         }
-        Ok(vm.str(&format!("[ {} ]", shown.join(" ; "))))
+        out.push_str(vm, " ]")?;
+        out.finish(vm)
     }
 
     fn set_native(&self, vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {

@@ -249,7 +249,7 @@ impl PmcType for CallContextType {
 
     fn get_attribute(&self, vm: &mut Vm, this: Pmc, _: Pmc, name: Str) -> Result<Pmc> {
         let context = body_of::<CallContext>(vm, this)?;
-        match &*name.to_string() {
+        match &*message!("{name}") {
             "arg_flags" => Ok(vm[context].arg_flags),
             "return_flags" => Ok(vm[context].return_flags),
             "named" if vm[context].arguments.named.is_empty() => Ok(Pmc::NULL),

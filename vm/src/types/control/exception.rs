@@ -111,7 +111,7 @@ fn set_field(vm: &mut Vm, this: Pmc, name: Str, value: Value) -> Result<()> {
 #[cold]
 fn refuse_field(vm: &mut Vm, verb: &str, name: Str) -> Unwind {
     if name == "handler_ctx" || name == "handlers_left" || name == "thrower" {
-        return vm.error(ErrorKind::InvalidOperation, format!("Can't {verb} attribute '{name}'"));
+        return vm.error(ErrorKind::InvalidOperation, message!("Can't {verb} attribute '{name}'"));
     }
     no_such_attribute(vm, name)
 }

@@ -32,10 +32,10 @@ fn invocant<T: Trace + 'static>(vm: &mut Vm, this: Pmc) -> Result<Gc<T>> {
 
 #[cold]
 fn no_such_attribute(vm: &mut Vm, name: Str) -> Unwind {
-    vm.error(ErrorKind::AttribNotFound, format!("No such attribute '{name}'"))
+    vm.error(ErrorKind::AttribNotFound, message!("No such attribute '{name}'"))
 }
 
 #[cold]
 fn unknown_introspection(vm: &mut Vm, what: Str) -> Unwind {
-    vm.error(ErrorKind::InvalidOperation, format!("Unknown introspection value '{what}'"))
+    vm.error(ErrorKind::InvalidOperation, message!("Unknown introspection value '{what}'"))
 }

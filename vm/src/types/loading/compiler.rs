@@ -53,25 +53,21 @@ impl PmcType for IMCCompiler {
 
 /// Assembles source text to a PackfileView. Its `:init` and `:load` subs are left for the caller.
 fn compile(vm: &mut Vm, this: Pmc, source: Str, options: Named) -> Result<Pmc> {
-    view_of(vm, this, program_of(source), &options)
+    let program = program_of(vm, source)?;
+    view_of(vm, this, program, &options)
 }
 
 /// What calling the compiler itself does.
 fn compile_in_callers_hll(vm: &mut Vm, this: Pmc, source: Str, options: Named) -> Result<Pmc> {
-    let (mut program, hll) = (program_of(source), vm.current_hll());
+    let (mut program, hll) = (program_of(vm, source)?, vm.current_hll());
     program.hll = vm.namespace_path(hll).first().map(Str::to_string);
     view_of(vm, this, program, &options)
 }
 
-fn program_of(source: Str) -> Program {
+fn program_of(vm: &mut Vm, source: Str) -> Result<Program> {
     // Only the lexer cares how characters are spelt, and it reads bytes or UTF-8.
-    let bytes = match source.encoding() {
-        Encoding::Ascii | Encoding::Latin1 | Encoding::Binary => {
-            source.chars().iter().map(|code| code as u8).collect()
-        }
-        _ => source.to_string().into_bytes(),
-    };
-    Program::new("(file unknown)", bytes)
+    let bytes = vm.encode_owned(source, source.encoding().min(Encoding::Utf8))?;
+    Ok(Program::new("(file unknown)", bytes))
 }
 
 /// Like `compile`, for the text of a file.
@@ -86,7 +82,7 @@ fn compile_file(vm: &mut Vm, this: Pmc, path: Str, options: Named) -> Result<Pmc
 fn preprocess(vm: &mut Vm, this: Pmc, path: Str) -> Result<()> {
     let program = vm.read_program(path)?.with_format(format_of(this));
     let text = vm.preprocess_for_pir(program)?;
-    let text = vm.str(&text);
+    let text = vm.try_str(&text)?;
     crate::ops::io::print(vm, text.into())
 }
 

@@ -135,12 +135,14 @@ fn all_subs(vm: &mut Vm, this: Pmc) -> Result<Pmc> {
 
 fn subs_by_tag(vm: &mut Vm, this: Pmc, tag: Str) -> Result<Pmc> {
     let unit = unit(vm, this)?;
-    pmc_array(vm, &vm.tagged_subs(unit, &tag.to_string()))
+    let tag = vm.text_of(tag)?;
+    pmc_array(vm, &vm.tagged_subs(unit, &tag))
 }
 
 fn single_sub_by_tag(vm: &mut Vm, this: Pmc, tag: Str) -> Result<Pmc> {
     let unit = unit(vm, this)?;
-    Ok(vm.tagged_subs(unit, &tag.to_string()).first().copied().unwrap_or(Pmc::NULL))
+    let tag = vm.text_of(tag)?;
+    Ok(vm.tagged_subs(unit, &tag).first().copied().unwrap_or(Pmc::NULL))
 }
 
 /// A Hash from each tag to an array of its subs.
@@ -190,8 +192,8 @@ fn get_version(vm: &mut Vm, _: Pmc) -> Result<Str> {
 fn serialize(vm: &mut Vm, this: Pmc) -> Result<Str> {
     let unit = unit_if_any(vm, this)?;
     let bytes = unit.map(|unit| conure_pbc::encode(&vm[unit].module)).unwrap_or_default();
-    vm.check_string_length(bytes.len())?;
-    Ok(vm.str_from_chars(Chars::Narrow(&bytes), Encoding::Binary))
+    vm.hold(bytes.len())?;
+    vm.str_from_bytes(&bytes, Encoding::Binary)
 }
 
 fn serialized_size(vm: &mut Vm, this: Pmc) -> Result<i64> {
@@ -199,7 +201,7 @@ fn serialized_size(vm: &mut Vm, this: Pmc) -> Result<i64> {
 }
 
 fn deserialize(vm: &mut Vm, this: Pmc, image: Str) -> Result<()> {
-    let bytes: Vec<u8> = image.chars().iter().map(|code| code as u8).collect();
+    let bytes = vm.encode_owned(image, Encoding::Binary)?;
     fill(vm, this, Program::new("(string)", bytes))
 }
 
@@ -221,6 +223,6 @@ fn fill(vm: &mut Vm, this: Pmc, program: Program) -> Result<()> {
 fn write_to_file(vm: &mut Vm, this: Pmc, path: Str) -> Result<()> {
     let unit = unit(vm, this)?;
     conure_pbc::write_file(vm.reach_path(path)?, &vm[unit].module).map_err(|error| {
-        vm.error(ErrorKind::ExternalError, format!("cannot write '{path}': {error}"))
+        vm.error(ErrorKind::ExternalError, message!("cannot write '{path}': {error}"))
     })
 }

@@ -27,18 +27,26 @@ impl Vm {
     }
 
     pub(super) fn items_of(&mut self, array: Pmc) -> Result<Vec<Pmc>> {
-        (0..self.elements(array)?).map(|index| self.item_of(array, index.into())).collect()
+        (0..self.elements(array)?)
+            .map(|index| {
+                self.claim(size_of::<Pmc>()).and_then(|()| self.item_of(array, index.into()))
+            })
+            .collect()
     }
 
     pub(super) fn strings_of(&mut self, array: Pmc) -> Result<Vec<Str>> {
         (0..self.elements(array)?)
-            .map(|index| self.get_keyed(array, index.into(), Type::Str)?.to_str(self))
+            .map(|index| {
+                self.claim(size_of::<Str>())?;
+                self.get_keyed(array, index.into(), Type::Str)?.to_str(self)
+            })
             .collect()
     }
 
     pub(super) fn entries_of(&mut self, hash: Pmc) -> Result<Vec<(Str, Pmc)>> {
         let (iterator, mut entries) = (self.get_iter(hash)?, Vec::new());
         while self.get_bool(iterator)? {
+            self.claim(size_of::<(Str, Pmc)>())?;
             let name = self.shift(iterator, Type::Str)?.to_str(self)?;
             entries.push((name, self.item_of(hash, name.into())?));
         }

@@ -154,7 +154,7 @@ impl Vm {
         let place = class.map_or("non-object".into(), |class| {
             format!("invocant of class '{}'", self[class].full_name)
         });
-        self.error(ErrorKind::MethodNotFound, format!("Method '{name}' not found for {place}"))
+        self.error(ErrorKind::MethodNotFound, message!("Method '{name}' not found for {place}"))
     }
 
     /// The methods that these types define in Rust.

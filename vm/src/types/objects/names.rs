@@ -191,7 +191,7 @@ impl Vm {
             _ => self.joined_name(name)?,
         };
         // A key is shown as `[ 'Socket' ]`.
-        let shown = name.to_string();
+        let shown = message!("{name}");
         let bare = shown.trim_matches(['[', ']', ' ', '\'']);
         if UNSUPPORTED_TYPES.split(' ').any(|unsupported| unsupported == bare) {
             raise!(self, ErrorKind::NoClass, "Conure does not support the type '{bare}'");

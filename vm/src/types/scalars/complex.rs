@@ -104,7 +104,7 @@ fn calculate(
 
 /// Reads `a`, `bi` or `a+bi`; spaces may stand between the parts, and `j` for `i`.
 fn parse(vm: &mut Vm, text: Str) -> Result<Complex64> {
-    let text = text.to_string();
+    let text = vm.text_of(text)?;
     let well_formed = text.chars().all(|c| c.is_ascii_digit() || "+-.eEij ".contains(c));
     let value = text.replace(' ', "").parse().ok().filter(|_| well_formed);
     value.ok_or_else(|| {

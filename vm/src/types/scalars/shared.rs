@@ -176,7 +176,7 @@ pub(super) fn body<T>(vm: &mut Vm, body: Option<T>) -> Result<T> {
 pub(super) fn no_variant(vm: &mut Vm, this: Kind, entry: &str, operand: Value) -> Unwind {
     let operand = match operand {
         Value::Pmc(pmc) => match vm.type_name(pmc) {
-            Ok(name) => name.to_string(),
+            Ok(name) => message!("{name}"),
             Err(unwind) => return unwind,
         },
         Value::Str(_) => "STRING".into(),

@@ -1,6 +1,5 @@
 //! Env: the environment variables, as a hash. A VM has one.
 
-use crate::outside::os_string;
 use crate::prelude::*;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
@@ -13,8 +12,8 @@ struct Singleton {
 }
 impl_trace!(Singleton { env });
 
-fn name_of(vm: &mut Vm, key: Value) -> Result<OsString> {
-    key.to_str(vm).map(os_string)
+fn os_string_of(vm: &mut Vm, value: Value) -> Result<OsString> {
+    value.to_str(vm).and_then(|text| vm.os_string(text))
 }
 
 impl PmcType for Env {
@@ -53,14 +52,14 @@ impl PmcType for Env {
             Value::Int(index) => {
                 usize::try_from(index).ok().and_then(|index| vm[variables].0.keys().nth(index))
             }
-            _ => name_of(vm, key).map(|name| vm[variables].0.get(&name))?,
+            _ => os_string_of(vm, key).map(|name| vm[variables].0.get(&name))?,
         };
         Ok(vm.str_from_os(found.cloned().unwrap_or_default()).into())
     }
 
     fn set_keyed(&self, vm: &mut Vm, _: Pmc, key: Value, value: Value) -> Result<()> {
         let variables = vm.environment()?;
-        let (name, value) = (name_of(vm, key)?, os_string(value.to_str(vm)?));
+        let (name, value) = (os_string_of(vm, key)?, os_string_of(vm, value)?);
         let has = |text: &OsString, byte: u8| text.as_bytes().contains(&byte);
         if name.is_empty() || has(&name, b'=') || has(&name, 0) || has(&value, 0) {
             let problem = "a name cannot be empty or hold '=', and neither part can hold a NUL";
@@ -72,12 +71,12 @@ impl PmcType for Env {
     }
 
     fn exists_keyed(&self, vm: &mut Vm, _: Pmc, key: Value) -> Result<bool> {
-        let (variables, name) = (vm.environment()?, name_of(vm, key)?);
+        let (variables, name) = (vm.environment()?, os_string_of(vm, key)?);
         Ok(vm[variables].0.contains_key(&name))
     }
 
     fn delete_keyed(&self, vm: &mut Vm, _: Pmc, key: Value) -> Result<()> {
-        let (variables, name) = (vm.environment()?, name_of(vm, key)?);
+        let (variables, name) = (vm.environment()?, os_string_of(vm, key)?);
         vm[variables].0.remove(&name);
         Ok(())
     }

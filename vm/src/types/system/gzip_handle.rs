@@ -34,7 +34,8 @@ fn open(vm: &mut Vm, this: Pmc, path: Str, mode: Option<Str>) -> Result<Pmc> {
 
 /// All that `coder` gives, as a binary string.
 fn drain(vm: &mut Vm, coder: impl Read) -> Result<Str> {
-    const STEP: usize = 1 << 18;
+    // So few bytes may stand for a thousand times as many.
+    const STEP: usize = 1 << 12;
     let (mut bytes, mut coder) = (Vec::new(), coder.take(Str::MAX_LEN as u64 + 1));
     let outcome = loop {
         match coder.by_ref().take(STEP as u64).read_to_end(&mut bytes) {
@@ -52,16 +53,18 @@ fn drain(vm: &mut Vm, coder: impl Read) -> Result<Str> {
 }
 
 fn compress(vm: &mut Vm, _: Pmc, text: Str) -> Result<Str> {
-    drain(vm, ZlibEncoder::new(&*text.to_bytes(), Compression::default()))
+    let bytes = vm.encode(&text, text.encoding())?;
+    drain(vm, ZlibEncoder::new(&*bytes, Compression::default()))
 }
 
 fn uncompress(vm: &mut Vm, _: Pmc, packed: Str) -> Result<Str> {
-    drain(vm, ZlibDecoder::new(&*packed.to_bytes()))
+    let bytes = vm.encode(&packed, packed.encoding())?;
+    drain(vm, ZlibDecoder::new(&*bytes))
 }
 
 /// Continues the checksum `so_far`, which starts at 0.
-fn crc32(_: &mut Vm, _: Pmc, so_far: i64, text: Str) -> Result<i64> {
+fn crc32(vm: &mut Vm, _: Pmc, so_far: i64, text: Str) -> Result<i64> {
     let mut hasher = crc32fast::Hasher::new_with_initial(so_far as u32);
-    hasher.update(&text.to_bytes());
+    hasher.update(&vm.encode(&text, text.encoding())?);
     Ok(hasher.finalize().into())
 }

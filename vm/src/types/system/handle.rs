@@ -67,7 +67,7 @@ fn write_bytes(vm: &mut Vm, this: Pmc, buffer: Pmc, count: i64) -> Result<i64> {
     let Some(bytes) = buffer.array::<u8>().filter(|_| buffer.kind() == Kind::ByteBuffer) else {
         raise!(vm, ErrorKind::InvalidOperation, "write_bytes needs a ByteBuffer");
     };
-    let bytes = bytes.items(vm)[..count.clamp(0, bytes.len() as i64) as usize].to_vec();
+    let bytes = vm.copy_range(bytes, 0..count.clamp(0, bytes.len() as i64) as usize)?;
     Handle::of(vm, this)?.write_bytes(vm, &bytes)?;
     Ok(bytes.len() as i64)
 }

@@ -148,7 +148,7 @@ fn open(vm: &mut Vm, this: Pmc, name: Str, mode: Option<Str>) -> Result<()> {
     };
     let mapping = Mapping::new(&vm.reach_path(name)?, is_writable).map_err(|error| {
         let reason = vm.record_failure(&error);
-        vm.error(ErrorKind::InvalidOperation, format!("cannot open file '{name}': {reason}"))
+        vm.error(ErrorKind::InvalidOperation, message!("cannot open file '{name}': {reason}"))
     })?;
     vm[body].mapping = Some(mapping);
     Ok(())
@@ -159,9 +159,15 @@ fn close(vm: &mut Vm, this: Pmc) -> Result<bool> {
     body(vm, this).map(|body| vm[body].mapping.take().is_none())
 }
 
+fn hold_copy(vm: &mut Vm, this: Pmc, count: i64) -> Result<()> {
+    let len = MappedByteArray.elements(vm, this)?;
+    vm.hold(count.clamp(0, len) as usize)
+}
+
 /// The text in `count` bytes from the byte `start`.
 fn get_string(vm: &mut Vm, this: Pmc, start: i64, count: i64, encoding: Str) -> Result<Str> {
     let encoding = vm.encoding_named(encoding)?;
+    hold_copy(vm, this, count)?;
     let bytes = with_mapping(vm, this, |mapping| {
         let start = usize::try_from(start).ok()?;
         mapping.copy(start..start.checked_add(count.try_into().ok()?)?)
@@ -180,6 +186,7 @@ fn get_utf8(vm: &mut Vm, this: Pmc, start: i64, count: i64) -> Result<Str> {
 }
 
 fn chars_at(vm: &mut Vm, this: Pmc, start: i64, count: i64, encoding: Encoding) -> Result<Str> {
+    hold_copy(vm, this, count.saturating_mul(char::MAX_LEN_UTF8 as i64))?;
     let bytes = with_mapping(vm, this, |mapping| {
         let (start, count) = (usize::try_from(start).ok()?, usize::try_from(count).ok()?);
         let longest = count.saturating_mul(char::MAX_LEN_UTF8);

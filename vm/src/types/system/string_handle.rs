@@ -25,6 +25,7 @@ impl PmcType for StringHandle {
     fn clone_pmc(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
         let original = Handle::of(vm, this)?;
         let mut copy = vm[original].clone();
+        vm.afford(copy.stream.map_or(0, |stream| vm[stream].outside_bytes()))?;
         copy.stream = copy.stream.map(|stream| vm.manage(vm[stream].copy_in_memory()));
         Ok(vm.new_data(Kind::StringHandle, copy))
     }

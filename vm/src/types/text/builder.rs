@@ -92,11 +92,13 @@ fn append_format(vm: &mut Vm, this: Pmc, format: Str, values: Rest, named: Named
         vm.push(this, part.into())
     };
     let push_value = |vm: &mut Vm, value: Value| {
+        vm.spend(0)?;
         let text = value.to_str(vm)?;
         vm.push(this, text.into())
     };
     let (percent, mut start) = (vm.str("%"), 0);
     while let Some(at) = format.find(percent, start).filter(|at| at + 1 < format.len()) {
+        vm.spend(0)?;
         push_part(vm, start..at)?;
         start = at + 2;
         let key = format.chars().slice(at + 1..start);

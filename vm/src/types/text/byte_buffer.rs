@@ -3,6 +3,7 @@
 use crate::prelude::*;
 use crate::string::encoding::prefix_len;
 use crate::types::containers::wrong_body;
+use std::ops::Range;
 
 pub(crate) struct ByteBuffer;
 
@@ -25,7 +26,7 @@ impl PmcType for ByteBuffer {
     }
 
     fn clone_pmc(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
-        let bytes = bytes_of(vm, this)?.items(vm).to_vec();
+        let bytes = bytes_of(vm, this).and_then(|bytes| vm.copy_items::<_, u8>(bytes))?;
         Array::from_slice(vm, Kind::ByteBuffer, &bytes)
     }
 
@@ -40,7 +41,7 @@ impl PmcType for ByteBuffer {
             return bytes_of(vm, this)?.resize(vm, len);
         }
         let text = value.to_str(vm)?;
-        let (source, bytes) = (text.to_bytes(), bytes_of(vm, this)?);
+        let (source, bytes) = (vm.encode(&text, text.encoding())?, bytes_of(vm, this)?);
         bytes.resize(vm, source.len())?;
         bytes.items_mut(vm).copy_from_slice(&source);
         Ok(())
@@ -80,32 +81,33 @@ fn decode(
     vm: &mut Vm,
     this: Pmc,
     encoding: Encoding,
-    choose: impl FnOnce(&[u8]) -> Option<&[u8]>,
+    choose: impl FnOnce(&[u8]) -> Option<Range<usize>>,
 ) -> Result<Str> {
-    match choose(bytes_of(vm, this)?.items(vm)).map(<[u8]>::to_vec) {
-        Some(bytes) => vm.str_from_bytes(&bytes, encoding),
-        None => Err(vm.error(ErrorKind::OutOfBounds, "index out of bounds")),
-    }
+    let bytes = bytes_of(vm, this)?;
+    let Some(range) = choose(bytes.items(vm)).filter(|range| range.end <= bytes.len()) else {
+        raise!(vm, ErrorKind::OutOfBounds, "index out of bounds");
+    };
+    let chosen = vm.copy_range::<_, u8>(bytes, range)?;
+    vm.str_from_bytes(&chosen, encoding)
 }
 
 fn get_string(vm: &mut Vm, this: Pmc, encoding: Str) -> Result<Str> {
     let encoding = vm.encoding_named(encoding)?;
-    decode(vm, this, encoding, |bytes| Some(bytes))
+    decode(vm, this, encoding, |bytes| Some(0..bytes.len()))
 }
 
 /// Decodes the buffer in the encoding that `model` has.
 fn get_string_as(vm: &mut Vm, this: Pmc, model: Str) -> Result<Str> {
-    decode(vm, this, model.encoding(), |bytes| Some(bytes))
+    decode(vm, this, model.encoding(), |bytes| Some(0..bytes.len()))
 }
 
 /// Decodes `count` characters from the byte at `start`; all the rest if `count` is negative.
 fn get_chars(vm: &mut Vm, this: Pmc, start: i64, count: i64, encoding: Str) -> Result<Str> {
     let encoding = vm.encoding_named(encoding)?;
     decode(vm, this, encoding, |bytes| {
-        let rest = bytes.get(start as usize..)?;
-        match usize::try_from(count) {
-            Ok(count) => rest.get(..prefix_len(rest, count, encoding)?),
-            Err(_) => Some(rest),
-        }
+        let (start, rest) = (start as usize, bytes.get(start as usize..)?);
+        let len = usize::try_from(count)
+            .map_or(Some(rest.len()), |count| prefix_len(rest, count, encoding))?;
+        Some(start..start + len)
     })
 }

@@ -16,7 +16,9 @@ fn is_integer(_: &mut Vm, _: Pmc, text: Str) -> Result<bool> {
 fn replace(vm: &mut Vm, this: Pmc, old: Str, new: Str) -> Result<Pmc> {
     let text = vm.get_string(this)?;
     let (mut parts, mut start) = (Vec::new(), 0);
+    vm.hold_needle(text, old)?;
     while let Some(at) = text.find(old, start) {
+        vm.claim(2 * size_of::<Str>())?;
         parts.extend([vm.substring(text, start..at, text.encoding()), new]);
         start = at + old.len();
     }
@@ -32,7 +34,10 @@ fn replace(vm: &mut Vm, this: Pmc, old: Str, new: Str) -> Result<Pmc> {
 fn reverse(vm: &mut Vm, this: Pmc, source: Option<Str>) -> Result<Pmc> {
     let text = source.map_or_else(|| vm.get_string(this), Ok)?;
     let mut writer = vm.string_writer(text.len(), text.is_wide(), text.encoding())?;
-    text.chars().iter().rev().for_each(|code| writer.push(Chars::Wide(&[code])));
+    for piece in text.chars().pieces().rev() {
+        vm.spend(0)?;
+        piece.iter().rev().for_each(|code| writer.push(Chars::Wide(&[code])));
+    }
     vm.set_native(this, writer.finish().into())?;
     Ok(this)
 }
@@ -40,7 +45,7 @@ fn reverse(vm: &mut Vm, this: Pmc, source: Option<Str>) -> Result<Pmc> {
 /// Searches backward for `needle` from `start` (default: the end). Returns -1 if it is absent.
 fn reverse_index(vm: &mut Vm, this: Pmc, needle: Str, start: Option<i64>) -> Result<i64> {
     let text = vm.get_string(this)?;
-    Ok(rindex(vm, text, needle, start.unwrap_or(text.len() as i64)))
+    rindex(vm, text, needle, start.unwrap_or(text.len() as i64))
 }
 
 /// Reads the whole string as digits of `base`. A value that is too large wraps.
@@ -61,6 +66,7 @@ fn trans(vm: &mut Vm, _: Pmc, text: Str, table: Pmc) -> Result<Str> {
         raise!(vm, ErrorKind::InvalidEncoding, "Can't translate non-ascii");
     }
     let translate = |code: u32| {
+        vm.claim(1)?;
         let mapped = vm.get_keyed(table, Value::Int(code.into()), Type::Int)?.to_int(vm)?;
         Ok(if mapped == 0 { code as u8 } else { mapped as u8 })
     };
