@@ -137,6 +137,26 @@ impl Value {
     }
 }
 
+impl Value {
+    /// What `convert` gives, if that is only the value itself or what a plain box holds.
+    #[cfg(feature = "jit")]
+    #[inline(always)]
+    pub fn plainly_as(self, ty: Type) -> Option<Value> {
+        let bare = match self {
+            Value::Pmc(pmc) if ty == Type::Str => pmc.plain_str()?.non_null()?.into(),
+            Value::Pmc(pmc) if ty != Type::Pmc => {
+                pmc.plain_int().map(Value::Int).or_else(|| pmc.plain_num().map(Value::from))?
+            }
+            Value::Str(text) => text.non_null()?.into(),
+            _ => self,
+        };
+        match (bare, ty) {
+            (Value::Int(int), Type::Num) => Some((int as f64).into()),
+            _ => Some(bare).filter(|bare| bare.ty() == ty),
+        }
+    }
+}
+
 /// A value in nine bytes, for tables that hold many.
 #[derive(Clone, Copy)]
 #[repr(C, packed)]

@@ -91,6 +91,8 @@ pub struct Vm {
     pub(crate) spare_sources: Vec<Source>,
     /// The routines whose caches `invalidate_caches` must empty. They are not roots.
     pub(crate) with_filled_caches: Vec<Gc<Routine>>,
+    pub(crate) cache_misses: u32,
+    pub(crate) letters: crate::string::Letters,
     pub(crate) recent: crate::recent::Recent,
     /// One of `states`, which is needed too often to be searched for.
     pub(crate) registry: Option<Gc<crate::types::objects::Registry>>,
@@ -142,6 +144,8 @@ impl Vm {
             spare_arguments: Vec::new(),
             spare_sources: Vec::new(),
             with_filled_caches: Vec::new(),
+            cache_misses: 0,
+            letters: Default::default(),
             recent: Default::default(),
             registry: None,
             collection_blocks: (!options.collect_garbage).into(),
@@ -179,6 +183,7 @@ impl Vm {
         self.jit.trace(tracer);
         self.handlers.trace(tracer);
         self.streams.trace(tracer);
+        self.letters.trace(tracer);
         for buffer in [&self.stashed_arguments, &self.stashed_returns, &self.delivered] {
             buffer.trace(tracer);
         }

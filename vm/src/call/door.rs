@@ -259,8 +259,9 @@ impl Vm {
     /// Whether the running frame returns to Rust code.
     #[cfg(feature = "jit")]
     pub(crate) fn is_called_from_rust(&self) -> bool {
-        // SAFETY: a return address points to an instruction that lives as long as the caller.
-        unsafe { (*self.stack.top.return_address()).code == Code::Door }
+        // SAFETY: a sub's return address points to an instruction that lives as long as its caller.
+        let returns_to_door = || unsafe { (*self.stack.top.return_address()).code == Code::Door };
+        self.stack.top.routine().is_some() && returns_to_door()
     }
 
     /// Where the next door will put its frame.

@@ -59,8 +59,8 @@ impl Vm {
     }
 
     #[inline]
-    pub(crate) fn push_label_handler(&mut self, target: *const Instruction) {
-        self.install(self.stack.top.window, Installed::Label(target));
+    pub(crate) fn push_label_handler(&mut self, window: *mut u64, target: *const Instruction) {
+        self.install(window, Installed::Label(target));
     }
 
     pub(crate) fn push_handler(&mut self, handler: Pmc) {
@@ -81,10 +81,9 @@ impl Vm {
         own.filter(move |handler| handler.window == window && handler.catches())
     }
 
-    /// Removes the running frame's newest handler, and says whether it had one.
+    /// Removes the newest handler of the running frame, at `window`, and says whether it had one.
     #[inline]
-    pub(crate) fn pop_handler(&mut self) -> bool {
-        let window = self.stack.top.window;
+    pub(crate) fn pop_handler(&mut self, window: *mut u64) -> bool {
         let newest = self
             .handlers
             .iter()
@@ -100,7 +99,7 @@ impl Vm {
             .iter()
             .rfind(|handler| handler.catches())
             .is_some_and(|newest| newest.serial > serial)
-            && self.pop_handler()
+            && self.pop_handler(self.stack.top.window)
         {}
     }
 

@@ -54,6 +54,13 @@ impl Input {
             Input::Const(_) => None,
         }
     }
+
+    pub fn constant(self) -> Option<Value> {
+        match self {
+            Input::Var(_) => None,
+            Input::Const(value) => Some(value),
+        }
+    }
 }
 
 /// The first input is the callee or the method, and the rest are the arguments.
@@ -94,6 +101,8 @@ pub(crate) enum Action {
     Charge {
         ops: u32,
     },
+    /// Branches unless its input is an aggregate that can be given a key's parts one by one.
+    UnlessNestable,
     EnterScope,
     InheritScope,
     /// The input is the frame's scope.
@@ -217,6 +226,22 @@ impl Body {
     pub(super) fn add_variable(&mut self, ty: Type, storage: Storage) -> Var {
         self.variables.push(Variable { ty, storage });
         Var(self.variables.len() as u32 - 1)
+    }
+
+    /// A node for these operands, which the caller puts among `nodes`.
+    pub(super) fn new_node(
+        &mut self,
+        action: Action,
+        inputs: &[Input],
+        outputs: &[Var],
+        source: u32,
+    ) -> Node {
+        let (first_input, first_output) = (self.inputs.len() as u32, self.outputs.len() as u32);
+        self.inputs.extend(inputs);
+        self.outputs.extend(outputs);
+        let (inputs, outputs) =
+            (first_input..self.inputs.len() as u32, first_output..self.outputs.len() as u32);
+        Node { action, inputs, outputs, target: None, source }
     }
 
     /// The nodes that a branch goes back to.

@@ -88,6 +88,9 @@ impl Vm {
         let first_nodes = builder.instructions(sub)?;
         let Builder { mut body, taken_addresses, .. } = builder;
         body.retarget(&first_nodes);
+        if self.options.optimize {
+            body.follow_keys_directly();
+        }
         if self.options.optimize && body.installs_handlers {
             self.simplify_handlers(self[routine].hll, &mut body, &taken_addresses)?;
         }
@@ -432,13 +435,8 @@ impl Builder<'_> {
     }
 
     fn push(&mut self, action: Action, inputs: &[Input], outputs: &[Var], target: Option<u32>) {
-        let body = &mut self.body;
-        let (first_input, first_output) = (body.inputs.len() as u32, body.outputs.len() as u32);
-        body.inputs.extend(inputs);
-        body.outputs.extend(outputs);
-        let (inputs, outputs) =
-            (first_input..body.inputs.len() as u32, first_output..body.outputs.len() as u32);
-        body.nodes.push(Node { action, inputs, outputs, target, source: self.source });
+        let node = self.body.new_node(action, inputs, outputs, self.source);
+        self.body.nodes.push(Node { target, ..node });
     }
 
     fn register(&self, register: Register) -> Var {

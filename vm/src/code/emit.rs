@@ -98,6 +98,9 @@ impl Emitter<'_> {
                 let flag = std::ptr::from_ref(self.meter.flag()) as u64;
                 self.code.push(Instruction::with_wide(Code::Charge, ops as i32, flag));
             }
+            Action::UnlessNestable => {
+                self.standard(Code::UnlessNestable, Op::noop, inputs, &[], node.target)
+            }
             Action::EnterScope => self.code.push(Instruction::new(
                 Code::EnterScope,
                 output,
@@ -454,14 +457,20 @@ fn immediate_form(op: Op, inputs: &[Input]) -> Option<(Code, Var, i32)> {
 
 fn cached_form(op: Op, inputs: &[Input]) -> Option<Code> {
     let is_constant = |input: &Input| input.var().is_none();
+    let is_name = |input: &Input| match input.constant() {
+        Some(Value::Pmc(key)) => key.kind() == Kind::Key,
+        other => matches!(other, Some(Value::Str(_))),
+    };
     match (op, inputs) {
         (Op::getattribute, [Input::Var(_), Input::Const(_)]) => Some(Code::GetAttribute),
         (Op::setattribute, [Input::Var(_), Input::Const(_), _]) => Some(Code::SetAttribute),
-        (Op::new | Op::new_with, [Input::Const(Value::Str(_)), ..]) => Some(Code::New),
-        (
-            Op::new | Op::new_with | Op::root_new | Op::root_new_with,
-            [Input::Const(Value::Pmc(key)), ..],
-        ) if key.kind() == Kind::Key => Some(Code::New),
+        (Op::defined, [Input::Var(_)]) => Some(Code::Test),
+        (Op::isa, [Input::Var(_), class]) if is_name(class) => Some(Code::Test),
+        (Op::new | Op::new_with | Op::root_new | Op::root_new_with, [class, ..])
+            if is_name(class) =>
+        {
+            Some(Code::New)
+        }
         (
             Op::get_global
             | Op::get_hll_global
@@ -518,6 +527,7 @@ fn fast_form(op: Op, inputs: &[Type], result: Option<Type>) -> Option<Code> {
         (Op::push, [_, Pmc], _) => Code::PushPmc,
         (Op::pop, _, Some(Int)) => Code::PopInt,
         (Op::get_integer, ..) => Code::GetInteger,
+        (Op::get_number, ..) => Code::GetNumber,
         (Op::get_string, ..) => Code::GetString,
         (Op::set_native, [_, Int], _) => Code::SetInteger,
         (Op::box_value, [Int], _) => Code::BoxInt,
@@ -553,7 +563,7 @@ impl Code {
     /// How many words of inline cache follow it.
     pub(crate) const fn cache_words(self) -> usize {
         match self {
-            Code::GetAttribute | Code::SetAttribute => 2,
+            Code::GetAttribute | Code::SetAttribute | Code::Test => 2,
             Code::GetGlobal | Code::FindSub | Code::New => 1,
             _ => 0,
         }

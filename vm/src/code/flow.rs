@@ -104,13 +104,19 @@ impl Flow {
             .flat_map(|live| live.ones().map(|bit| self.crossing[bit]))
     }
 
-    pub fn is_live_after(&self, body: &Body, block: usize, node: usize, var: Var) -> bool {
-        let next_use = body.nodes[node + 1..self.blocks[block].end].iter().find_map(|node| {
+    /// Errs toward yes.
+    pub fn may_be_live_after(&self, body: &Body, block: usize, node: usize, var: Var) -> bool {
+        /// Looking further for each of many variables would take quadratic time.
+        const LOOKAHEAD: usize = 512;
+        let rest = &body.nodes[node + 1..self.blocks[block].end];
+        let next_use = rest.iter().take(LOOKAHEAD).find_map(|node| {
             let is_read = reads(body, node).any(|read| read == var);
             (is_read || body.outputs(node).contains(&var)).then_some(is_read)
         });
         self.everywhere.contains(&var)
-            || next_use.unwrap_or_else(|| self.live_out(block).any(|live| live == var))
+            || next_use.unwrap_or_else(|| {
+                rest.len() > LOOKAHEAD || self.live_out(block).any(|live| live == var)
+            })
     }
 
     /// Calls `visit` with what is live before each node of a block, last first, `everywhere` aside.

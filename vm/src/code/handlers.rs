@@ -9,6 +9,7 @@ use std::ops::Range;
 
 /// `new`, `set_label`, perhaps a call of `handle_types`, and `push_eh`.
 struct Installation {
+    /// Only nodes that count or charge ops lie between them.
     nodes: Range<usize>,
     class: Value,
     handler: Var,
@@ -16,34 +17,45 @@ struct Installation {
     types: Vec<i64>,
 }
 
-fn constant_ints(inputs: &[Input]) -> Option<Vec<i64>> {
-    let int = |input: &Input| match *input {
-        Input::Const(Value::Int(int)) => Some(int),
-        _ => None,
-    };
-    inputs.iter().map(int).collect()
+/// The ints that some constants are, or that one Key lists.
+fn constant_ints(vm: &Vm, inputs: &[Input]) -> Option<Vec<i64>> {
+    let int = |value: Value| if let Value::Int(int) = value { Some(int) } else { None };
+    if let [Input::Const(Value::Pmc(key))] = *inputs {
+        return vm.key_values(key)?.map(int).collect();
+    }
+    inputs.iter().map(|input| input.constant().and_then(int)).collect()
+}
+
+impl Node {
+    fn is_bookkeeping(&self) -> bool {
+        matches!(self.action, Action::Count { .. } | Action::Charge { .. })
+    }
 }
 
 impl Body {
-    fn installation_at(&self, first: usize) -> Option<Installation> {
-        let [new, set_label, rest @ ..] = &self.nodes[first..] else { return None };
-        let (Action::Op(op), Action::Op(Op::set_label | Op::set_addr_pmc)) =
-            (new.action, set_label.action)
+    fn installation_at(&self, vm: &Vm, first: usize) -> Option<Installation> {
+        let new = &self.nodes[first];
+        let (
+            Action::Op(Op::new | Op::new_with),
+            [Input::Const(class), initializer @ ..],
+            &[handler],
+        ) = (new.action, self.inputs(new), self.outputs(new))
         else {
             return None;
         };
-        let ([Input::Const(class), initializer @ ..], &[handler]) =
-            (self.inputs(new), self.outputs(new))
-        else {
-            return None;
-        };
+        let mut rest = (first + 1..).zip(&self.nodes[first + 1..]);
+        let mut next = || rest.find(|(_, node)| !node.is_bookkeeping());
         let is_handler = |input: Input| input.var() == Some(handler);
-        let address = match *self.inputs(set_label) {
-            [this, Input::Const(Value::Int(address))] if is_handler(this) => address,
+        let (_, set_label) = next()?;
+        let address = match (set_label.action, self.inputs(set_label)) {
+            (
+                Action::Op(Op::set_label | Op::set_addr_pmc),
+                &[this, Input::Const(Value::Int(address))],
+            ) if is_handler(this) => address,
             _ => return None,
         };
-        let (mut types, mut last) = (constant_ints(initializer)?, first + 2);
-        if let Some(node @ Node { action: Action::Call(call), .. }) = rest.first()
+        let (mut types, (mut last, mut node)) = (constant_ints(vm, initializer)?, next()?);
+        if let Action::Call(call) = node.action
             && let [Input::Const(Value::Str(method)), this, listed @ ..] = self.inputs(node)
             && call.is_method
             && call.args.is_plain
@@ -51,27 +63,21 @@ impl Body {
             && node.outputs.is_empty()
             && *method == "handle_types"
             && is_handler(*this)
+            && listed.iter().all(|&input| self.type_of(input) == Type::Int)
         {
-            (types, last) = (constant_ints(listed)?, last + 1);
+            (types, (last, node)) = (constant_ints(vm, listed)?, next()?);
         }
-        let push = self.nodes.get(last)?;
         let is_pushed =
-            matches!(push.action, Action::Op(Op::push_eh)) && is_handler(self.inputs(push)[0]);
+            matches!(node.action, Action::Op(Op::push_eh)) && is_handler(self.inputs(node)[0]);
         let (nodes, class) = (first..last + 1, *class);
-        (is_pushed && op.info().mnemonic == "new").then_some(Installation {
-            nodes,
-            class,
-            handler,
-            address,
-            types,
-        })
+        is_pushed.then_some(Installation { nodes, class, handler, address, types })
     }
 
     /// Makes the last node of each installation do all of its work, and removes the others.
     fn replace(&mut self, installations: Vec<Installation>) {
         let mut is_kept = vec![true; self.nodes.len()];
         for &Installation { nodes: Range { start, end }, address, .. } in &installations {
-            is_kept[start..end - 1].fill(false);
+            (start..end - 1).for_each(|node| is_kept[node] = self.nodes[node].is_bookkeeping());
             let (push, input) = (&mut self.nodes[end - 1], self.inputs.len() as u32);
             (push.action, push.inputs) = (Action::Op(Op::push_eh_label), input..input + 1);
             self.inputs.push(Input::Const(Value::Int(address)));
@@ -92,10 +98,8 @@ impl Body {
 
     /// Whether this node's instruction is surely no other node's.
     fn stands_apart(&self, node: usize) -> bool {
-        matches!(
-            self.nodes[node].action,
-            Action::Receive(_) | Action::Count { .. } | Action::Charge { .. }
-        ) && self.nodes[..node].last().is_some_and(|before| !before.falls_through())
+        (matches!(self.nodes[node].action, Action::Receive(_)) || self.nodes[node].is_bookkeeping())
+            && self.nodes[..node].last().is_some_and(|before| !before.falls_through())
     }
 }
 
@@ -108,7 +112,7 @@ impl Vm {
         taken: &[i64],
     ) -> Result<()> {
         let found: Vec<_> =
-            (0..body.nodes.len()).filter_map(|at| body.installation_at(at)).collect();
+            (0..body.nodes.len()).filter_map(|at| body.installation_at(self, at)).collect();
         if found.is_empty() {
             return Ok(());
         }
@@ -123,7 +127,7 @@ impl Vm {
             if uses[label] == 1
                 && body.stands_apart(label)
                 && end <= flow.blocks[block].end
-                && !flow.is_live_after(body, block, end - 1, handler)
+                && !flow.may_be_live_after(body, block, end - 1, handler)
                 && self.find_class_in(hll, class)? == Some(self.proxy(Kind::ExceptionHandler))
             {
                 simple.push(installation);

@@ -63,6 +63,8 @@ pub(crate) enum Code {
     /// Jumps if the int, string or PMC in `a` is not all zero bits.
     IfBits,
     UnlessBits,
+    /// Jumps unless the PMC in `a` can be given a key's parts one by one.
+    UnlessNestable,
     // Jump if `a ∘ b`.
     EqInt,
     NeInt,
@@ -99,6 +101,8 @@ pub(crate) enum Code {
     PopInt,
     /// `get_integer`
     GetInteger,
+    /// `get_number`
+    GetNumber,
     /// `get_string`
     GetString,
     /// `set_native` with an int
@@ -117,6 +121,8 @@ pub(crate) enum Code {
 
     // Ops with a constant name, followed by an inline cache.
     GetAttribute,
+    /// `defined`, or `isa` with a constant
+    Test,
     SetAttribute,
     GetGlobal,
     FindSub,

@@ -10,6 +10,7 @@ mod emit;
 mod flow;
 mod handlers;
 mod instruction;
+mod keys;
 mod lowered;
 mod routine;
 mod scope;

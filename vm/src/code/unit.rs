@@ -118,6 +118,9 @@ impl Vm {
         Ok(match module.constant(id) {
             Constant::Int(int) => Value::Int(*int),
             Constant::Num(bits) => f64::from_bits(*bits).into(),
+            Constant::Str(text) if let &[only] = text.chars.as_bytes() => {
+                self.letter(only, text.encoding).into()
+            }
             Constant::Str(text) => self.try_str_in(&text.chars, text.encoding)?.into(),
             Constant::Key(parts) => {
                 let part = |part: &KeyPart| match *part {

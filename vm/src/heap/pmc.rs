@@ -32,6 +32,13 @@ impl Shape {
         Shape(kind as u32 | (layout as u32) << 8)
     }
 
+    /// The type, if this is a writable built-in one.
+    #[inline(always)]
+    pub fn writable_kind(self) -> Option<Kind> {
+        let kind = Kind::ALL.get(usize::from(self.0 as u8));
+        kind.copied().filter(|_| self.0 < Shape::FIRST_FOR_CLASSES.0)
+    }
+
     /// Whether this is a writable built-in type with that body.
     #[inline(always)]
     pub const fn has_layout(self, layout: Layout) -> bool {

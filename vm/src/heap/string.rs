@@ -355,9 +355,10 @@ impl Vm {
     #[inline]
     pub(crate) fn substring(&mut self, text: Str, range: Range<usize>, encoding: Encoding) -> Str {
         let (chars, wide) = (text.chars().slice(range.clone()), text.is_wide());
-        match text.0 {
+        match (text.0, chars) {
+            (_, Chars::Narrow(&[only])) => self.letter(only, encoding),
             // SAFETY: slicing checked the range, and the owner of `text` holds those characters.
-            Some(cell) if chars.len() > COPY_LIMIT => unsafe {
+            (Some(cell), _) if chars.len() > COPY_LIMIT => unsafe {
                 let first = (*cell.word::<StringCell>(0)).chars.add(range.start * char_size(wide));
                 self.shared_string(Str::owner(cell), first, chars.len(), encoding, wide)
             },

@@ -1,25 +1,55 @@
 //! The inline caches of ops with a constant name. All zero is an empty cache.
 
-use crate::code::{Action, Code, Input, Instruction};
+use crate::code::{Action, Code, Instruction};
 use crate::heap::Shape;
 use crate::prelude::*;
 use crate::types::objects::{ClassRef, Global};
 use conure_pbc::Op;
 
-/// The slot of an attribute in each of the last few classes that a site has seen.
+/// A site whose cache is full learns from one miss in this many.
+const MISSES_PER_REFILL: u32 = 13;
+
+/// The slot of an attribute, or the outcome of a test, for the last few shapes that a site has seen.
 #[repr(C)]
-pub(crate) struct AttributeCache {
-    pub shapes: [Shape; 4],
-    pub slots: [u32; 4],
+pub(crate) struct ShapeCache {
+    shapes: [Shape; 4],
+    answers: [u32; 4],
 }
 
-impl AttributeCache {
-    /// The address of the attribute in `object`.
+impl ShapeCache {
+    /// Takes the place of a shape that has no lasting answer. No PMC has it.
+    const UNANSWERED: Shape = Shape(u32::MAX);
+
     #[inline(always)]
-    pub(super) fn find(&self, object: Pmc) -> Option<*mut Pmc> {
-        let cell = object.cell()?;
-        let way = self.shapes.iter().position(|&shape| shape.0 == cell.shape())?;
-        Some(cell.word(Pmc::FIRST_SLOT_WORD + self.slots[way] as usize))
+    pub(super) fn find(&self, pmc: Pmc) -> Option<u32> {
+        let cell = pmc.cell()?;
+        self.shapes.iter().position(|&shape| shape.0 == cell.shape()).map(|way| self.answers[way])
+    }
+
+    fn has_room(&self) -> bool {
+        self.shapes[3].0 == 0
+    }
+
+    /// Filling at every miss would only slow a site that sees many shapes.
+    #[inline(always)]
+    pub(super) fn is_worth_filling(&self, vm: &mut Vm) -> bool {
+        vm.cache_misses = vm.cache_misses.wrapping_add(1);
+        self.has_room() || vm.cache_misses.is_multiple_of(MISSES_PER_REFILL)
+    }
+
+    fn add(&mut self, shape: Shape, answer: Option<u32>) {
+        if answer.is_some() || self.has_room() {
+            self.shapes.rotate_right(1);
+            self.answers.rotate_right(1);
+            (self.shapes[0], self.answers[0]) =
+                answer.map_or((ShapeCache::UNANSWERED, 0), |answer| (shape, answer));
+        }
+    }
+
+    #[cfg(feature = "jit")]
+    pub fn ways(&self) -> impl Iterator<Item = (Shape, u32)> {
+        let all = self.shapes.into_iter().zip(self.answers);
+        all.filter(|&(shape, _)| shape.0 != 0 && shape != ShapeCache::UNANSWERED)
     }
 }
 
@@ -62,31 +92,25 @@ impl Vm {
         let lowered = self[routine].lowered();
         let node = &lowered.body.nodes[lowered.node_at(frame.pc)];
         let (Action::Op(op) | Action::FindGlobalSub(op)) = node.action else { return Ok(()) };
-        let mut constants = lowered.body.inputs(node).iter().filter_map(|input| match input {
-            Input::Const(value) => Some(*value),
-            Input::Var(_) => None,
-        });
+        let mut constants = lowered.body.inputs(node).iter().filter_map(|input| input.constant());
         let (first, second) = (constants.next().unwrap_or_default(), constants.next());
         // SAFETY: the caller's promise; each code is followed by the type of cache that it is cast to.
         unsafe {
             let (instruction, cache): (Instruction, *mut Instruction) =
                 (*frame.pc, frame.pc.add(1).cast_mut());
             match (instruction.code, first) {
-                (Code::GetAttribute | Code::SetAttribute, Value::Str(name)) => {
-                    let slot = if instruction.code == Code::GetAttribute {
-                        instruction.b
-                    } else {
-                        instruction.a
+                (code @ (Code::GetAttribute | Code::SetAttribute | Code::Test), name) => {
+                    let slot =
+                        if code == Code::SetAttribute { instruction.a } else { instruction.b };
+                    let pmc = frame.window.add(slot as usize).cast::<Pmc>().read();
+                    let is_plain = pmc.guard_shape() == pmc.shape() && !pmc.is_read_only();
+                    let answer = match (code, name) {
+                        _ if !is_plain || pmc.is_null() => None,
+                        (Code::Test, _) => self.test_by_shape(op, pmc, name)?.map(u32::from),
+                        (_, Value::Str(name)) => self.attribute_slot(pmc, name).map(|it| it as u32),
+                        _ => None,
                     };
-                    let object = frame.window.add(slot as usize).cast::<Pmc>().read();
-                    let is_plain = object.guard_shape() == object.shape() && !object.is_read_only();
-                    let Some(slot) = self.attribute_slot(object, name).filter(|_| is_plain) else {
-                        return Ok(());
-                    };
-                    let cache = &mut *cache.cast::<AttributeCache>();
-                    cache.shapes.rotate_right(1);
-                    cache.slots.rotate_right(1);
-                    (cache.shapes[0], cache.slots[0]) = (object.shape(), slot as u32);
+                    (*cache.cast::<ShapeCache>()).add(pmc.shape(), answer);
                 }
                 (Code::FindSub, Value::Str(name)) => {
                     let namespaces = [self[routine].namespace, self[routine].hll];

@@ -3,12 +3,13 @@
 //! The frame lives in two locals. An arm stores it to `stack.top` before anything that may throw,
 //! call PIR or collect, and polls for a collection after anything that may allocate.
 
-use super::{AttributeCache, ClassCache, SubCache, fast};
+use super::{ClassCache, ShapeCache, SubCache, fast};
 use crate::budget::Flag;
 use crate::call::{CallSite, Frame, Place, SignatureId};
 use crate::code::{Code, Instruction, Routine, Scope, Sub};
 use crate::ops::{Flow, arithmetic, bits, function_of};
 use crate::prelude::*;
+use crate::types::containers::is_nestable;
 use conure_pbc::Op;
 
 impl Vm {
@@ -127,6 +128,16 @@ impl Vm {
                     save!();
                     vm.fill_cache()?;
                     generic!($words)
+                }};
+            }
+            macro_rules! by_shape {
+                ($field:ident) => {{
+                    let cache = &*pc.add(1).cast::<ShapeCache>();
+                    match cache.find(slot!(Pmc, $field)) {
+                        Some(answer) => answer,
+                        None if cache.is_worth_filling(vm) => missed_cache!(2),
+                        None => generic!(2),
+                    }
                 }};
             }
             // The second input of a PMC op, if it is an int or a plain Integer.
@@ -273,6 +284,7 @@ impl Vm {
                     }
                     Code::IfBits => branch!(slot!(u64, a) != 0),
                     Code::UnlessBits => branch!(slot!(u64, a) == 0),
+                    Code::UnlessNestable => branch!(!is_nestable(slot!(Pmc, a).guard_shape())),
                     Code::EqInt => branch!(slot!(i64, a) == slot!(i64, b)),
                     Code::NeInt => branch!(slot!(i64, a) != slot!(i64, b)),
                     Code::LtInt => branch!(slot!(i64, a) < slot!(i64, b)),
@@ -329,6 +341,7 @@ impl Vm {
                         input!(Pmc, b)
                     )),
                     Code::GetInteger => result!(i64, slot!(Pmc, b).plain_int()),
+                    Code::GetNumber => result!(f64, fast::number(slot!(Pmc, b))),
                     Code::GetString => {
                         result!(Str, slot!(Pmc, b).plain_str().and_then(Str::non_null))
                     }
@@ -348,22 +361,17 @@ impl Vm {
                     Code::Length => result!(i64, Some(slot!(Str, b).len() as i64)),
 
                     Code::GetAttribute => {
-                        let Some(attribute) =
-                            (*pc.add(1).cast::<AttributeCache>()).find(slot!(Pmc, b))
-                        else {
-                            missed_cache!(2)
-                        };
-                        slot!(Pmc, a) = *attribute;
+                        slot!(Pmc, a) = *fast::attribute(slot!(Pmc, b), by_shape!(b));
                         next!(2)
                     }
                     Code::SetAttribute => {
-                        let object = slot!(Pmc, a);
-                        let Some(attribute) = (*pc.add(1).cast::<AttributeCache>()).find(object)
-                        else {
-                            missed_cache!(2)
-                        };
+                        let (object, attribute) = (slot!(Pmc, a), by_shape!(a));
                         vm.heap.note_store(object.cell().unwrap_unchecked());
-                        *attribute = input!(Pmc, c);
+                        *fast::attribute(object, attribute) = input!(Pmc, c);
+                        next!(2)
+                    }
+                    Code::Test => {
+                        slot!(i64, a) = by_shape!(b).into();
                         next!(2)
                     }
                     Code::GetGlobal => {

@@ -67,6 +67,19 @@ fn exactly<E: Element>(kind: Kind, array: Pmc) -> Option<Array<E>> {
     (array.guard_shape() == Shape::built_in(kind, E::LAYOUT)).then(|| array.plain_array())?
 }
 
+/// # Safety
+/// `object` is an object that has this slot.
+#[inline(always)]
+pub(super) unsafe fn attribute(object: Pmc, slot: u32) -> *mut Pmc {
+    // SAFETY: the caller's promise.
+    unsafe { object.cell().unwrap_unchecked() }.word(Pmc::FIRST_SLOT_WORD + slot as usize)
+}
+
+#[inline(always)]
+pub(super) fn number(boxed: Pmc) -> Option<f64> {
+    boxed.plain_num().or_else(|| boxed.plain_int().map(|int| int as f64))
+}
+
 #[inline(always)]
 pub(super) fn box_int(vm: &mut Vm, value: i64) -> Option<Pmc> {
     if vm.has_hll_maps { None } else { vm.new_if_room(Kind::Integer, Layout::Int, value as u64) }

@@ -6,7 +6,7 @@ mod dispatch;
 mod fast;
 mod safepoint;
 
-pub(crate) use caches::{AttributeCache, ClassCache, SubCache};
+pub(crate) use caches::{ClassCache, ShapeCache, SubCache};
 
 use crate::prelude::*;
 

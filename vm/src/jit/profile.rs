@@ -136,7 +136,7 @@ impl Vm {
             _ => None,
         };
         match body.nodes[index].action {
-            Action::Op(_) => {
+            Action::Op(_) | Action::UnlessNestable => {
                 let mut pmcs = inputs.iter().filter_map(|&input| pmc(input));
                 let shapes = [(); 2].map(|()| pmcs.next().unwrap_or_default().guard_shape());
                 // Classes vary at most sites, and their inline caches know them all.

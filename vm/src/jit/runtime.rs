@@ -8,7 +8,9 @@ use crate::code::{Code, Instruction, Scope, Sub};
 use crate::heap::{Cell, Element};
 use crate::ops::Flow;
 use crate::prelude::*;
+use crate::types::containers::{Hash, is_nestable};
 use crate::types::objects::ClassRef;
+use conure_pbc::Op;
 
 fn flow(outcome: Result<()>) -> Flow {
     outcome.map_or(Flow::Unwind, |()| Flow::Next)
@@ -112,4 +114,78 @@ pub(super) extern "C" fn grow_array(vm: &mut Vm, array: Pmc) -> bool {
 
 pub(super) extern "C" fn enter_scope(vm: &mut Vm, sub: Sub) -> Scope {
     vm.enter_scope(sub)
+}
+
+pub(super) extern "C" fn needs_key(_: &mut Vm, aggregate: Pmc) -> bool {
+    !is_nestable(aggregate.guard_shape())
+}
+
+pub(super) extern "C" fn are_equal(_: &mut Vm, a: Str, b: Str) -> bool {
+    a == b
+}
+
+pub(super) extern "C" fn letter(vm: &mut Vm, code: u8, encoding: Encoding) -> Str {
+    vm.letter(code, encoding)
+}
+
+pub(super) extern "C" fn install_handler(vm: &mut Vm, window: *mut u64, label: *const Instruction) {
+    vm.push_label_handler(window, label);
+}
+
+pub(super) extern "C" fn pop_handler(vm: &mut Vm, window: *mut u64) -> bool {
+    vm.pop_handler(window)
+}
+
+/// The function for a keyed op on a Hash, whose key is an int or a string. It takes the Hash, the
+/// key, and the value to store or else the slot for its result. It gives false, having done
+/// nothing, where the op's own function must decide.
+pub(super) fn hash_op(op: Op, key: Type, value: Type) -> *const () {
+    fn for_key<const KEY: usize>(op: Op, value: Type) -> *const () {
+        const GET: u16 = Op::get_keyed as u16;
+        const SET: u16 = Op::set_keyed as u16;
+        let function = match op {
+            Op::exists => keyed::<{ Op::exists as u16 }, KEY, 0>,
+            Op::delete => keyed::<{ Op::delete as u16 }, KEY, 0>,
+            Op::get_keyed => [
+                keyed::<GET, KEY, 0>,
+                keyed::<GET, KEY, 1>,
+                keyed::<GET, KEY, 2>,
+                keyed::<GET, KEY, 3>,
+            ][value as usize],
+            _ => [
+                keyed::<SET, KEY, 0>,
+                keyed::<SET, KEY, 1>,
+                keyed::<SET, KEY, 2>,
+                keyed::<SET, KEY, 3>,
+            ][value as usize],
+        };
+        function as *const ()
+    }
+    if key == Type::Int {
+        for_key::<{ Type::Int as usize }>(op, value)
+    } else {
+        for_key::<{ Type::Str as usize }>(op, value)
+    }
+}
+
+unsafe extern "C" fn keyed<const OP: u16, const KEY: usize, const VALUE: usize>(
+    vm: &mut Vm,
+    hash: Pmc,
+    key: u64,
+    last: u64,
+) -> bool {
+    let is_usable = |hash: &Hash| hash.is_ordinary(vm) && (key != 0 || Type::ALL[KEY] == Type::Int);
+    let Some(hash) = hash.plain_hash().filter(is_usable) else { return false };
+    // SAFETY: the key and any value have these types. Otherwise `last` is a slot, if there is a result.
+    unsafe {
+        let (key, ty) = (Value::from_bits(Type::ALL[KEY], key), Type::ALL[VALUE]);
+        let give = |result: Option<Value>| result.map(|it| (last as *mut u64).write(it.bits()));
+        let outcome = match Op::ALL[usize::from(OP)] {
+            Op::exists => hash.exists(vm, key).map(|exists| give(Some(exists.into()))),
+            Op::delete => hash.delete(vm, key).map(Some),
+            Op::get_keyed => hash.get(vm, key, ty).map(|value| give(value.plainly_as(ty))),
+            _ => hash.set(vm, key, Value::from_bits(ty, last)).map(Some),
+        };
+        outcome.inspect_err(|_| forget_error(vm)).is_ok_and(|done| done.is_some())
+    }
 }

@@ -9,7 +9,7 @@ use crate::types::control::{Continuation, Exception};
 
 pub(crate) fn push_eh_label(vm: &mut Vm, handler: Label) -> Result<()> {
     let target = vm.label_target(handler.0)?;
-    vm.push_label_handler(target);
+    vm.push_label_handler(vm.stack.top.window, target);
     Ok(())
 }
 
@@ -18,7 +18,7 @@ pub(crate) fn push_eh(vm: &mut Vm, handler: Pmc) {
 }
 
 pub(crate) fn pop_eh(vm: &mut Vm) -> Result<()> {
-    if !vm.pop_handler() {
+    if !vm.pop_handler(vm.stack.top.window) {
         raise!(vm, ErrorKind::InvalidOperation, "No handler to delete.");
     }
     Ok(())

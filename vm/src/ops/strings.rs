@@ -100,7 +100,7 @@ fn no_character(vm: &mut Vm, text: Str, index: i64) -> Result<i64> {
 pub(crate) fn chr(vm: &mut Vm, code: i64) -> Result<Str> {
     if let Ok(byte) = u8::try_from(code) {
         let encoding = if byte.is_ascii() { Encoding::Ascii } else { Encoding::Latin1 };
-        return Ok(vm.str_from_chars(Chars::Narrow(&[byte]), encoding));
+        return Ok(vm.letter(byte, encoding));
     }
     match u32::try_from(code) {
         Ok(code) if is_character(code) => {

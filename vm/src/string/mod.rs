@@ -5,12 +5,14 @@ pub(crate) mod class;
 mod concat;
 pub(crate) mod encoding;
 pub(crate) mod escape;
+mod letters;
 pub(crate) mod number;
 mod pieces;
 mod search;
 pub(crate) mod sprintf;
 pub(crate) mod unicode;
 
+pub(crate) use letters::Letters;
 pub(crate) use pieces::{PIECE, Pieces};
 
 use crate::prelude::*;

@@ -294,8 +294,14 @@ impl<'a> Translator<'a> {
         }
         match node.action {
             Action::Op(Op::branch) => self.branch(Val::Const(1)),
+            Action::UnlessNestable => self.unless_nestable(),
+            Action::Op(op @ (Op::push_eh_label | Op::pop_eh)) => {
+                self.with_slow_path(|this| this.handler_op(op), |this| this.generic_op(op))
+            }
             Action::Op(op) => self.with_slow_path(
-                |this| this.scalar_op(op).or_else(|| this.pmc_op(op)),
+                |this| {
+                    this.scalar_op(op).or_else(|| this.string_op(op)).or_else(|| this.pmc_op(op))
+                },
                 |this| this.generic_op(op),
             ),
             Action::FindGlobalSub(op) => {
@@ -364,6 +370,21 @@ impl<'a> Translator<'a> {
             }
             _ => false,
         }
+    }
+
+    /// Installing or removing a label needs only the frame's window.
+    fn handler_op(&mut self, op: Op) -> Option<Step> {
+        let window = self.window_at(self.frame().offset);
+        if op == Op::pop_eh {
+            let had_one =
+                self.call_rust(runtime::pop_handler as *const (), &[window], Some(types::I8));
+            self.guard(had_one.expect("it gives a flag"));
+            return Some(Step::Next);
+        }
+        let Val::Const(address) = self.input(0) else { return None };
+        let label = self.address(self.frame().subject.lowered.label(address as i64)?);
+        self.call_rust(runtime::install_handler as *const (), &[window, label], None);
+        Some(self.poll_collection_after())
     }
 
     fn jump_indirect(&mut self) -> Step {

@@ -13,6 +13,7 @@ mod control;
 mod coroutines;
 mod frames;
 mod generic;
+mod keyed;
 mod lexicals;
 mod memory;
 mod merge;
@@ -20,6 +21,7 @@ mod objects;
 mod pmcs;
 mod scalars;
 mod state;
+mod strings;
 mod subject;
 
 use super::Tables;

@@ -1,4 +1,4 @@
-//! Inline forms of the ops that have inline caches: attributes, globals and `new`.
+//! Inline forms of the ops that have inline caches: attributes, tests of type, globals and `new`.
 
 use super::Translator;
 use super::control::Step;
@@ -6,7 +6,7 @@ use super::memory::word;
 use super::state::{Object, Val};
 use crate::code::Instruction;
 use crate::heap::{ArrayCell, Layout, Shape};
-use crate::interpreter::{AttributeCache, ClassCache, SubCache};
+use crate::interpreter::{ClassCache, ShapeCache, SubCache};
 use crate::jit::exit::Holder;
 use crate::jit::runtime;
 use crate::prelude::*;
@@ -29,42 +29,53 @@ impl Translator<'_> {
             .then(|| unsafe { &*instruction.add(1).cast::<T>() })
     }
 
-    pub(super) fn attribute(&mut self) -> Option<()> {
-        let cache = self.inline_cache::<AttributeCache>()?;
+    /// The entries of the current node's cache that its first input may match; at least one.
+    fn cached_ways(&self) -> Option<Vec<(Shape, u32)>> {
         let known = self.state.shape(self.input(0));
-        let ways = cache
-            .shapes
-            .into_iter()
-            .zip(cache.slots)
-            .filter(|&(shape, _)| shape.0 != 0 && known.is_none_or(|known| known == shape));
-        let ways: Vec<(Shape, u32)> = ways.collect();
-        let &(first_shape, first_slot) = ways.first()?;
+        let ways = self.inline_cache::<ShapeCache>()?.ways();
+        let ways = Vec::from_iter(ways.filter(|&(shape, _)| known.is_none_or(|it| it == shape)));
+        (!ways.is_empty()).then_some(ways)
+    }
+
+    /// Guards that the first input has one of these shapes, and gives the number that goes with it.
+    fn pick_by_shape(&mut self, ways: &[(Shape, u32)], number: impl Fn(u32) -> i64) -> Val {
+        if let [(shape, only)] = *ways {
+            if self.state.shape(self.input(0)).is_none() {
+                self.guard_shape(self.input(0), shape);
+            }
+            return Val::Const(number(only) as u64);
+        }
+        let (object, found) = (self.operand(0), self.new_block());
+        let actual = self.load_shape(object);
+        for &(shape, answer) in ways {
+            let matches = self.cursor.ins().icmp_imm_u(IntCC::Equal, actual, i64::from(shape.0));
+            let (picked, next) = (self.int(number(answer)), self.new_block());
+            self.cursor.ins().brif(matches, found, &[picked.into()], next, &[]);
+            self.switch_to(next);
+        }
+        _ = self.give_up();
+        self.switch_to(found);
+        self.cursor.func.dfg.append_block_param(found, types::I64).into()
+    }
+
+    pub(super) fn test_by_shape(&mut self) -> Option<()> {
+        let answer = self.pick_by_shape(&self.cached_ways()?, i64::from);
+        self.set_result(answer);
+        Some(())
+    }
+
+    pub(super) fn attribute(&mut self) -> Option<()> {
+        let ways = self.cached_ways()?;
         if let Val::Object(id) = self.input(0)
-            && self.unallocated_attribute(id, first_slot as usize).is_some()
+            && self.unallocated_attribute(id, ways[0].1 as usize).is_some()
         {
             return Some(());
         }
         let value = (self.inputs().len() == 3).then(|| self.operand(2));
-        let offset_of_slot = |slot: u32| word(Pmc::FIRST_SLOT_WORD + slot as usize) as i64;
-        let (object, offset) = if ways.len() == 1 {
-            (self.guard_shape(self.input(0), first_shape), self.int(offset_of_slot(first_slot)))
-        } else {
-            let (object, found) = (self.operand(0), self.new_block());
-            let (actual, offset) = (
-                self.load_shape(object),
-                self.cursor.func.dfg.append_block_param(found, types::I64),
-            );
-            for (shape, slot) in ways {
-                let matches =
-                    self.cursor.ins().icmp_imm_u(IntCC::Equal, actual, i64::from(shape.0));
-                let (offset, next) = (self.int(offset_of_slot(slot)), self.new_block());
-                self.cursor.ins().brif(matches, found, &[offset.into()], next, &[]);
-                self.switch_to(next);
-            }
-            _ = self.give_up();
-            self.switch_to(found);
-            (object, offset)
-        };
+        let object = self.operand(0);
+        let offset =
+            self.pick_by_shape(&ways, |slot| word(Pmc::FIRST_SLOT_WORD + slot as usize) as i64);
+        let offset = self.value(offset, Type::Int);
         let address = self.cursor.ins().iadd(object, offset);
         match value {
             Some(value) => {

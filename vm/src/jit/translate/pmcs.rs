@@ -10,6 +10,7 @@ use crate::heap::Shape;
 use crate::interpreter::SubCache;
 use crate::prelude::*;
 use conure_pbc::Op;
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder, types};
 
 fn number_type(shape: Shape) -> Option<Type> {
@@ -111,6 +112,16 @@ impl Translator<'_> {
                 let boxed = self.boxed(self.input(0), self.input_type(0));
                 self.set_result(boxed);
             }
+            Op::get_number if self.is_unreliable() && self.state.shape(self.input(0)).is_none() => {
+                let value = self.either_number();
+                self.set_result(value);
+            }
+            Op::clone_pmc => {
+                let ty = self.expected_number(0)?;
+                let value = self.unbox(self.input(0), ty);
+                let copy = self.boxed(value, ty);
+                self.set_result(copy);
+            }
             Op::get_integer | Op::get_number => {
                 // A Float too large for an int is the Float's own business.
                 let own = self.expected_number(0).filter(|&own| own <= self.output_type())?;
@@ -142,9 +153,14 @@ impl Translator<'_> {
             _ if let Some(relation) =
                 Relation::of(op).filter(|_| self.input_type(0) == Type::Pmc) =>
             {
-                let ty =
-                    self.expected_number(0).filter(|&ty| self.expected_number(1) == Some(ty))?;
-                let (a, b) = (self.number(0, ty, ty), self.number(1, ty, ty));
+                let (own, other) = (self.expected_number(0)?, self.expected_number(1)?);
+                // An Integer rounds a Float before it tests for equality.
+                let is_equality = matches!(relation, Relation::Equal | Relation::NotEqual);
+                if own < other && is_equality && self.input_type(1) == Type::Pmc {
+                    return None;
+                }
+                let ty = own.max(other);
+                let (a, b) = (self.number(0, own, ty), self.number(1, other, ty));
                 if ty == Type::Num {
                     // A Float orders NaN in its own way.
                     let (a, b) = (self.value(a, ty), self.value(b, ty));
@@ -171,6 +187,9 @@ impl Translator<'_> {
                 let (result, ty) = self.arithmetic(op)?;
                 self.set_number(result.into(), ty);
             }
+            Op::get_keyed | Op::set_keyed | Op::exists | Op::delete if self.expects_hash() => {
+                return self.hash_op(op);
+            }
             Op::get_keyed if self.input_type(1) == Type::Int => self.get_element()?,
             Op::set_keyed if self.input_type(1) == Type::Int => self.set_element()?,
             Op::elements => {
@@ -191,6 +210,7 @@ impl Translator<'_> {
                 return Some(self.decide(condition));
             }
             Op::getattribute | Op::setattribute => self.attribute()?,
+            Op::defined | Op::isa => self.test_by_shape()?,
             Op::get_global
             | Op::get_hll_global
             | Op::get_root_global
@@ -208,18 +228,36 @@ impl Translator<'_> {
         Some(Step::Next)
     }
 
-    /// The result of arithmetic whose first input is an Integer or Float, and that keeps its type.
+    /// The num in the first input, whether that is an Integer or a Float.
+    fn either_number(&mut self) -> ir::Value {
+        let boxed = self.operand(0);
+        let actual = self.load_shape(boxed);
+        let [is_int, is_num] = [Shape::INTEGER, Shape::FLOAT]
+            .map(|shape| self.cursor.ins().icmp_imm_u(IntCC::Equal, actual, i64::from(shape.0)));
+        let is_either = self.cursor.ins().bor(is_int, is_num);
+        self.guard(is_either);
+        let (int, num) =
+            (self.load(types::I64, boxed, word(1)), self.load(types::F64, boxed, word(1)));
+        let converted = self.cursor.ins().fcvt_from_sint(types::F64, int);
+        self.cursor.ins().select(is_int, converted, num)
+    }
+
+    /// The result of arithmetic on an Integer or Float. In place, it must keep its type.
     fn arithmetic(&mut self, op: Op) -> Option<(ir::Value, Type)> {
-        let (mnemonic, ty) = (op.info().mnemonic, self.expected_number(0)?);
+        let (mnemonic, own) = (op.info().mnemonic, self.expected_number(0)?);
         let is_step = self.inputs().len() == 1;
         let other = if is_step { Type::Int } else { self.expected_number(1)? };
+        // An Integer times or over a Float is an Integer.
+        let may_widen = !self.outputs().is_empty()
+            && (matches!(mnemonic, "add" | "sub") || self.input_type(1) == Type::Num);
+        let ty = if may_widen { own.max(other) } else { own };
         // An Integer that is multiplied in place by another becomes a Float.
         let changes_type =
             op == Op::mul_in_place && ty == Type::Int && self.input_type(1) == Type::Pmc;
         if changes_type || other > ty || mnemonic == if ty == Type::Int { "div" } else { "mod" } {
             return None;
         }
-        let a = self.number(0, ty, ty);
+        let a = self.number(0, own, ty);
         let operand = if is_step {
             self.convert(Val::Const(1), other, ty)
         } else {

@@ -1,15 +1,12 @@
-//! Inline forms of the ops on ints, nums and strings.
+//! Inline forms of the ops on ints and nums.
 
 use super::Translator;
 use super::control::Step;
 use super::state::Val;
-use crate::heap::{Header, StringCell};
-use crate::ops::{Flow, function_of};
 use crate::prelude::*;
 use conure_pbc::Op;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, types};
-use std::mem::offset_of;
+use cranelift_codegen::ir::{self, InstBuilder, types};
 
 /// What a comparing op asks, whatever its types.
 #[derive(Clone, Copy)]
@@ -157,54 +154,6 @@ impl Translator<'_> {
         self.cursor.ins().fdiv(a, b)
     }
 
-    fn string_length(&mut self, text: ir::Value) -> ir::Value {
-        self.guard(text);
-        self.load_length(text, offset_of!(StringCell, len))
-    }
-
-    /// Strings of different lengths differ, and a string equals itself; the op decides the rest.
-    fn compare_strings(&mut self, op: Op, wants_equal: bool) -> Step {
-        let (a, b) = (self.operand(0), self.operand(1));
-        let (lengths, done) = ([self.string_length(a), self.string_length(b)], self.new_block());
-        let answer = self.cursor.func.dfg.append_block_param(done, types::I8);
-        let differ = self.cursor.ins().icmp(IntCC::NotEqual, lengths[0], lengths[1]);
-        let are_same = self.cursor.ins().icmp(IntCC::Equal, a, b);
-        for (is_decided, are_equal) in [(differ, false), (are_same, true)] {
-            let (known, next) = (
-                self.cursor.ins().iconst(types::I8, i64::from(are_equal == wants_equal)),
-                self.new_block(),
-            );
-            self.cursor.ins().brif(is_decided, done, &[known.into()], next, &[]);
-            self.switch_to(next);
-        }
-        let before = self.state.clone();
-        self.store_inputs();
-        self.state = before;
-        self.note_rust_call();
-        let arguments = [self.window_at(self.frame().offset), self.address(self.pc())];
-        let flow = self
-            .call_rust(function_of(op) as *const (), &arguments, Some(types::I8))
-            .expect("it gives a flow");
-        let is_taken = self.cursor.ins().icmp_imm_u(IntCC::Equal, flow, Flow::Branch as i64);
-        self.cursor.ins().jump(done, &[is_taken.into()]);
-        self.switch_to(done);
-        self.branch(answer.into())
-    }
-
-    fn ord(&mut self) -> ir::Value {
-        let text = self.operand(0);
-        let index = if self.inputs().len() > 1 { self.operand(1) } else { self.int(0) };
-        let length = self.string_length(text);
-        let is_inside = self.cursor.ins().icmp(IntCC::UnsignedLessThan, index, length);
-        self.guard(is_inside);
-        let flags = self.load(types::I8, text, offset_of!(Header, flags));
-        let is_wide = self.cursor.ins().band_imm_u(flags, i64::from(Header::WIDE));
-        self.guard_not(is_wide);
-        let chars = self.load(types::I64, text, offset_of!(StringCell, chars));
-        let place = self.cursor.ins().iadd(chars, index);
-        self.cursor.ins().uload8(types::I64, MemFlagsData::trusted(), place, 0)
-    }
-
     pub(super) fn scalar_op(&mut self, op: Op) -> Option<Step> {
         macro_rules! instruction {
             ($name:ident($($position:literal),*) $(, $extra:expr)?) => {{
@@ -226,7 +175,6 @@ impl Translator<'_> {
                 let condition = self.compare(relation, self.input(0), Val::Const(0), Type::Num);
                 return Some(self.decide(condition));
             }
-            Op::eq_str | Op::ne_str => return Some(self.compare_strings(op, op == Op::eq_str)),
             _ if let Some(relation) =
                 Relation::of(op).filter(|_| self.input_type(0) < Type::Str) =>
             {
@@ -309,12 +257,6 @@ impl Translator<'_> {
                 }
                 self.int_from_num(whole)
             }
-
-            Op::length => {
-                let text = self.operand(0);
-                self.string_length(text)
-            }
-            Op::ord | Op::ord_first => self.ord(),
             _ => return None,
         };
         self.set_result(result);

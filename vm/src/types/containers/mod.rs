@@ -22,7 +22,7 @@ pub(crate) use hash_type::HashType;
 pub(crate) use iterator::{IteratorType, iterator_entries, stop_iteration};
 pub(crate) use key::KeyType;
 pub(crate) use ordered_hash::{OrderedHashIteratorType, OrderedHashType};
-pub(crate) use path::Path;
+pub(crate) use path::{Path, is_nestable};
 pub(crate) use table::{OrderedTable, Place};
 
 use crate::pmc::{Access, entry_name, not_implemented};

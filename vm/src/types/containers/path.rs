@@ -2,6 +2,7 @@
 
 use super::absent;
 use super::key::Link;
+use crate::heap::Shape;
 use crate::prelude::*;
 
 /// A type hands its keyed entries to this when the key is a Key, and is called back with one part.
@@ -110,6 +111,7 @@ fn single_part(vm: &mut Vm, key: Value) -> Result<Value> {
 }
 
 /// Whether giving a type the parts one by one is the same as giving it the Key.
+#[inline(always)]
 fn takes_parts(kind: Kind) -> bool {
     use Kind::*;
     matches!(
@@ -123,4 +125,15 @@ fn takes_parts(kind: Kind) -> bool {
             | FixedFloatArray
             | ResizableFloatArray
     )
+}
+
+/// Whether a PMC of this shape is writable, and gives the same element for a part as for a Key of
+/// it without running PIR. Only the last aggregate of a path can be an array of native values.
+#[inline(always)]
+pub(crate) fn is_nestable(shape: Shape) -> bool {
+    use Kind::*;
+    shape.writable_kind().is_some_and(|kind| match kind {
+        FixedStringArray | ResizableStringArray | FixedBooleanArray | ResizableBooleanArray => true,
+        _ => kind != Capture && takes_parts(kind),
+    })
 }

@@ -1,6 +1,7 @@
 //! Decides who carries out each vtable entry for a class's instances.
 
 use super::Class;
+use crate::heap::Layout;
 use crate::pmc::{Access, entry_name};
 use crate::prelude::*;
 use crate::value::Register;
@@ -193,6 +194,28 @@ impl Vm {
         } else {
             None
         }
+    }
+
+    /// What `defined` or `isa` gives for every PMC of this one's shape, until `invalidate_caches`.
+    pub(crate) fn test_by_shape(&mut self, op: Op, pmc: Pmc, class: Value) -> Result<Option<bool>> {
+        let entry = match (op, class) {
+            (Op::defined, _) => Entry::defined,
+            (_, Value::Pmc(_)) => Entry::isa_pmc,
+            _ => Entry::isa,
+        };
+        // Other built-in types, and objects that hold one, may answer from their contents.
+        let is_uniform = match pmc.kind() {
+            Kind::Object => {
+                self.built_in_instance(pmc) == pmc && self.override_of(pmc, entry).is_none()
+            }
+            kind => kind == Kind::Hash || !pmc.shape().has_layout(Layout::Boxed),
+        };
+        Ok(match op {
+            _ if !is_uniform => None,
+            Op::defined => Some(self.defined(pmc)?),
+            _ if self.find_class(class)?.is_none() => None,
+            _ => Some(self.isa(pmc, class)?),
+        })
     }
 
     /// An override that returns nothing gives zero or null.

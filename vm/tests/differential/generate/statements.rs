@@ -79,7 +79,7 @@ const STRINGS: &[&str] = &[
     "@I = length @S",
     "@T1 = @C % 3 ; @U1 = @S . 'xyz' ; {@I = ord @U1, @T1|@S = substr @U1, @T1, {1|2}}",
     "@I = index @S, @s",
-    "@T1 = @I & 1023 ; @S = chr @T1",
+    "@T1 = @I & {127|1023} ; @S = chr @T1",
     "@S = {upcase|downcase} @S",
     "{islt|iseq|isne|isge|cmp} @I, @S, @s",
     "{if|unless} @S {<|==|!=} @s goto @L1 ; @X ; @L1:",
@@ -122,6 +122,8 @@ const ARRAYS: &[&str] = &[
     "{push|unshift} @A1, @v ; @V = {pop|shift} @A1",
     "{@I = elements @A|@I = @A|@I = exists @A[@i]}",
     "@A = {@A|clone @A}",
+    "@P1 = new 'ResizablePMCArray' ; push @P1, {@A|@A|@H|@O} ; push @P1, {@A|@A|@B} ; \
+     @T1 = @C % {2|2|3} ; @T2 = @i & 3 ; {@V = @P1[@T1;@T2]|@P1[@T1;@T2] = @v|@I = exists @P1[@T1;@T2]}",
     "@P1 = iter @A ; @T1 = 0 ; @T2 = @R ; @L1: ; unless @P1 goto @L2 ; {@I|@N} = shift @P1 ; @X ; \
      inc @T1 ; if @T1 < @T2 goto @L1 ; @L2:",
 ];
@@ -131,6 +133,8 @@ const HASHES: &[&str] = &[
     "{@I|@N|@S} = @H[{'a'|'b'|@S|@I|@C}]",
     "@P1 = @H[{'a'|@S|@C}] ; if null @P1 goto @L1 ; {inc @P1|@B = @P1} ; @L1:",
     "delete @H[{'b'|@S|@C}]",
+    "{@H[@B] = @v|{@I|@N|@S} = @H[@B]|@I = exists @H[@B]|delete @H[@B]}",
+    "@P1 = new 'Hash' ; @P1['a'] = @H ; @U1 = {'a'|@S} ; {@I = @P1[@U1;{'a'|@S|@C}]|@P1['a';@S] = @v}",
     "{@I = exists @H[{'b'|@S|@C}]|@I = elements @H}",
     "@P1 = iter @H ; unless @P1 goto @L1 ; @S = shift @P1 ; @L1:",
 ];
@@ -142,7 +146,8 @@ const OBJECTS: &[&str] = &[
     "@P1 = box @i ; setattribute @O, '{x|y}', @P1",
     "@O1 = new '{A|B|C}' ; setattribute @O1, 'x', @B ; setattribute @O1, 'y', @B",
     "@P1 = @O1 ; @O1 = @O2 ; @O2 = @P1",
-    "@I = isa @O, '{A|B|C}'",
+    "@I = isa {@O|@O|@B}, {'A'|'B'|['C']|'Integer'}",
+    "@I = defined @O",
     "{@I = @O|@S = @O|@I = @O[@i]|@B = @O + @B|@I = istrue @O}",
 ];
 
@@ -182,7 +187,8 @@ const HANDLERS: &[&str] = &[
      {rethrow|throw} @P1 ; @L2:",
     "push_eh @L1 ; @F ; fail(@i) ; goto @L2 ; @L1: ; .get_results (@P1) ; \
      @P2 = @P1.'backtrace_strings'() ; @U1 = join '/', @P2 ; say @U1 ; @L2: ; pop_eh",
-    "@P1 = new 'ExceptionHandler' ; set_label @P1, @L1 ; @P1.'handle_types'({0|60|61}) ; \
+    "{@P1 = new 'ExceptionHandler' ; set_label @P1, @L1 ; @P1.'handle_types'({0|60|61})|\
+     @P1 = new 'ExceptionHandler', [{0|60|61;60}] ; set_label @P1, @L1} ; \
      push_eh @P1 ; @X ; @F ; goto @L2 ; @L1: ; .get_results (@P2) ; @P3 = @P2['payload'] ; \
      if null @P3 goto @L2 ; @B = @P3 ; @L2: ; pop_eh",
     "@T1 = @i % {3|5|11} ; if @T1 != 2 goto @L1 ; @P1 = new 'Exception' ; \
