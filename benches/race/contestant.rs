@@ -13,6 +13,8 @@ pub enum Peer {
     Lua,
     Gcc,
     Parrot,
+    /// Conure with none of --options
+    Plain,
 }
 
 impl Peer {
@@ -25,7 +27,7 @@ impl Peer {
     }
 
     pub fn name(self) -> &'static str {
-        ["luajit", "luajit -joff", "lua5.4", "gcc -O3", "parrot"][self as usize]
+        ["luajit", "luajit -joff", "lua5.4", "gcc -O3", "parrot", "plain"][self as usize]
     }
 
     fn program(self) -> Option<PathBuf> {
@@ -34,6 +36,7 @@ impl Peer {
             Peer::Lua => "lua5.4".into(),
             Peer::Gcc => "gcc".into(),
             Peer::Parrot => support::parrot()?,
+            Peer::Plain => return None,
         })
     }
 
@@ -44,6 +47,7 @@ impl Peer {
             Peer::LuajitJoff => ("lua", &[&["-joff"]]),
             Peer::Gcc => ("c", &[&["-O3", "-march=native"]]),
             Peer::Parrot => ("pir", &[&[], &["--gc-nursery-size=0.01"]]),
+            Peer::Plain => return Vec::new(),
         };
         let source = workload.file(extension);
         let contestant = |options: &&[&str]| {
@@ -93,9 +97,14 @@ impl Contestant {
         Contestant { peer, size, workload: workload.name, case, command, runs: Ok(Vec::new()) }
     }
 
-    pub fn conure(binary: &Path, no_jit: bool, workload: &Workload, size: Size) -> Contestant {
+    pub fn conure(
+        binary: &Path,
+        options: &[String],
+        workload: &Workload,
+        size: Size,
+    ) -> Contestant {
         let mut command = Command::new(binary);
-        command.args(no_jit.then_some("--no-jit")).arg(workload.file("pir"));
+        command.args(options).arg(workload.file("pir"));
         Contestant::new(None, command, workload, size)
     }
 

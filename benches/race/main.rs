@@ -29,9 +29,9 @@ struct Arguments {
     /// Race only these peers [default: all that are installed]
     #[arg(long, value_enum, value_delimiter = ',')]
     peers: Vec<Peer>,
-    /// Run Conure with --no-jit
-    #[arg(long)]
-    no_jit: bool,
+    /// Give Conure these options, as in --options=--no-jit, and also race it without them
+    #[arg(long, value_delimiter = ',', require_equals = true, allow_hyphen_values = true)]
+    options: Vec<String>,
     /// The binary to race
     #[arg(long, value_name = "FILE", default_value = env!("CARGO_BIN_EXE_conure"), hide_default_value = true)]
     conure: PathBuf,
@@ -52,6 +52,7 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     }
     let mut peers = Peer::installed();
+    peers.extend((!arguments.options.is_empty()).then_some(Peer::Plain));
     peers.retain(|peer| arguments.peers.is_empty() || arguments.peers.contains(peer));
 
     let scratch = tempfile::tempdir().expect("a temporary folder");
@@ -78,9 +79,8 @@ fn race<'w>(
     scratch: &Path,
     failures: &mut Vec<String>,
 ) -> Row<'w> {
-    let conure = |size| {
-        Contestant::conure(&project_path(&arguments.conure), arguments.no_jit, workload, size)
-    };
+    let binary = project_path(&arguments.conure);
+    let conure = |size| Contestant::conure(&binary, &arguments.options, workload, size);
     let size_for = |peer| if peer == Peer::Parrot { Size::Small } else { arguments.size };
 
     // Conure comes first, once for each size at which it has a rival.
@@ -90,6 +90,11 @@ fn race<'w>(
     }
     for &peer in peers {
         contestants.extend(peer.contestants(workload, size_for(peer), scratch));
+    }
+    if peers.contains(&Peer::Plain) {
+        let mut plain = Contestant::conure(&binary, &[], workload, arguments.size);
+        plain.peer = Some(Peer::Plain);
+        contestants.push(plain);
     }
     // Interleaving spreads a change in the machine's speed over all of them.
     for _ in 0..arguments.runs {

@@ -18,6 +18,8 @@ pub fn parrot() -> Option<PathBuf> {
 pub struct Run {
     #[allow(dead_code, reason = "not every benchmark goes by wall time")]
     pub wall: Duration,
+    #[allow(dead_code, reason = "only budgets are timed by their message")]
+    pub first_output: Duration,
     pub ending: ResUse,
     /// Standard output and error together.
     pub output: String,
@@ -31,7 +33,14 @@ pub fn run(command: &mut Command) -> std::io::Result<Run> {
     // The pipe ends only when the command's own copies of it are closed too.
     command.stdout(Stdio::null()).stderr(Stdio::null());
     let mut output = Vec::new();
+    reader.by_ref().take(1).read_to_end(&mut output)?;
+    let first_output = start.elapsed();
     reader.read_to_end(&mut output)?;
     let ending = child?.wait4()?;
-    Ok(Run { wall: start.elapsed(), ending, output: String::from_utf8_lossy(&output).into() })
+    Ok(Run {
+        wall: start.elapsed(),
+        first_output,
+        ending,
+        output: String::from_utf8_lossy(&output).into(),
+    })
 }

@@ -129,3 +129,14 @@ fn wrong_commands_lose_nothing() {
     assert_eq!(output.matches("no such call").count(), 3);
     assert!(output.ends_with("14\n"));
 }
+
+#[test]
+fn an_interrupt_returns_to_the_prompt() {
+    // The child's parent is the debugger.
+    let program = main_with("$I1 = 5\n$I0 = spawnw 'kill -INT $PPID'\nagain: goto again");
+    let output = debug(Scratch::new().write("a.pir", program), "a.pir", "c,p $I1").output();
+    assert!(
+        output.contains("Interrupted\n'main' at a.pir:4") && output.ends_with("$I1 = 5\n"),
+        "{output}"
+    );
+}

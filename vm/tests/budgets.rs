@@ -198,3 +198,50 @@ fn each_typed_call_has_the_whole_budget() {
         }
     }
 }
+
+#[test]
+fn signatures_go_with_their_modules() {
+    let mut vm = Vm::new(Options::default());
+    let source = r#"
+        .sub main :main
+          again:
+            $P0 = get_hll_global 'names'
+            unless null $P0 goto counted
+            $P0 = box 0
+            set_hll_global 'names', $P0
+          counted:
+            inc $P0
+            $S0 = $P0
+            $S1 = repeat 'x', 2000
+            $S0 .= $S1
+            $S0 = concat ".sub made :anon\n.param int a :optional :named('", $S0
+            $S0 .= "')\n.end\n"
+            $P1 = compreg 'PIR'
+            $P1 = $P1($S0)
+            $P1 = $P1.'first_sub_in_const_table'()
+            $P1()
+            inc $I0
+            if $I0 < 1500 goto again
+            sweep 1
+            sweep 1
+        .end"#;
+    let module = vm.assemble(Program::new("churn.pir", source)).unwrap();
+    let used = [(); 4].map(|()| vm.run(&module, &["churn"]).map(|_| vm.memory_in_use()).unwrap());
+    assert!(used[3] < used[1] + (2 << 20), "{used:?}");
+}
+
+#[test]
+fn the_copies_that_an_op_makes_count_as_memory() {
+    for conversion in ["$S1 = upcase $S0", "$S1 = escape $S0", "$S1 = compose $S0"] {
+        let mut vm = Vm::new(Options::default());
+        vm.set_budgets(Budgets { max_memory: Some(1 << 20), ..NONE }).unwrap();
+        let text = r#"$S0 = repeat utf8:"\u0390\u0344", 1500000"#;
+        let source = format!(".sub main :main\n{text}\n{conversion}\n.end\n");
+        let module = vm.assemble(Program::new("copy.pir", source)).unwrap();
+        let outcome = vm.run(&module, &["copy"]);
+        assert!(
+            matches!(outcome, Err(Error::Stopped { reason: Stop::Memory, .. })),
+            "{conversion}"
+        );
+    }
+}

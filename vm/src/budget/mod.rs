@@ -5,11 +5,13 @@
 //! host's call ends, so Rust code that swallows or replaces the error cannot lose it.
 
 mod alarm;
+mod steps;
 mod temporaries;
 mod waiting;
 
 pub(crate) use alarm::Flag;
 pub use alarm::Interrupter;
+pub(crate) use steps::STEP;
 pub(crate) use temporaries::Tally;
 
 use crate::Error;

@@ -283,7 +283,10 @@ impl<E: Element> Array<E> {
         // SAFETY: the buffer is new and has room for `front + capacity` elements, at least `len`.
         unsafe {
             let first = buffer.word::<E>(1).add(front);
-            first.copy_from_nonoverlapping(self.first(), self.len());
+            vm.in_steps(self.len(), |_, range| {
+                let (from, to) = (self.first().add(range.start), first.add(range.start));
+                to.copy_from_nonoverlapping(from, range.len());
+            })?;
             let raw = self.raw();
             ((*raw).items, (*raw).capacity, (*raw).buffer) =
                 (first.cast(), capacity as u32, Some(buffer));

@@ -50,7 +50,8 @@ impl<T: Copy> Slab<T> {
     pub fn filled(vm: &mut Vm, item: T, len: usize) -> Result<Slab<T>> {
         let mut slab = Slab::<T>::new(vm, &[], len)?;
         // SAFETY: the slab has room for `len` items.
-        (0..len).for_each(|index| unsafe { slab.first().add(index).write(item) });
+        let write = |index| unsafe { slab.first().add(index).write(item) };
+        vm.in_steps(len, |_, range| range.for_each(write))?;
         slab.len = slab.capacity;
         Ok(slab)
     }

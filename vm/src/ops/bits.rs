@@ -2,7 +2,6 @@
 
 use super::arithmetic::{functions, vm_functions};
 use crate::prelude::*;
-use crate::string::PIECE;
 
 functions! {
     band_int(a: i64, b: i64) -> i64 = a & b;
@@ -47,10 +46,7 @@ fn combine_bytes(
     let at = |bytes: &[u8], index: usize| bytes.get(index).copied().unwrap_or(0);
     let combined =
         |index| if index < a.len().max(b.len()) { combine(at(a, index), at(b, index)) } else { 0 };
-    for start in (0..size).step_by(PIECE) {
-        vm.spend(0)?;
-        result.push(Chars::Narrow(&Vec::from_iter((start..size.min(start + PIECE)).map(combined))));
-    }
+    vm.in_steps(size, |_, range| result.push(Chars::Narrow(&Vec::from_iter(range.map(combined)))))?;
     Ok(result.finish())
 }
 

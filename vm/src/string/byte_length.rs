@@ -38,6 +38,9 @@ impl Vm {
         }
         let (source, known) =
             ((chars.memory().as_ptr().addr(), encoding as u8), &mut measured.latest_first);
+        if known[0].source == source && known[0].chars == chars.len() {
+            return known[0].bytes;
+        }
         let found = known.iter().position(|it| it.source == source && it.chars <= chars.len());
         let start = found.map_or(Measure::default(), |place| known[place]);
         let bytes = start.bytes + count_bytes(chars.slice(start.chars..chars.len()), encoding);

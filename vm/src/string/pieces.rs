@@ -2,8 +2,8 @@
 
 use crate::prelude::*;
 
-/// The characters in a piece. Any work on so few is over within milliseconds.
-pub(crate) const PIECE: usize = 32 << 10;
+/// The characters in a piece.
+pub(crate) const PIECE: usize = crate::budget::STEP;
 
 impl<'a> Chars<'a> {
     #[inline]
@@ -22,16 +22,11 @@ impl Vm {
         chars: Chars<'_>,
         mut work: impl FnMut(Chars<'_>),
     ) -> Result<()> {
-        if chars.len() <= PIECE {
-            work(chars);
-            return Ok(());
-        }
-        self.in_many_pieces(chars, &mut work)
-    }
-
-    #[cold]
-    fn in_many_pieces(&mut self, chars: Chars<'_>, work: &mut dyn FnMut(Chars<'_>)) -> Result<()> {
-        chars.pieces().try_for_each(|piece| self.spend(0).map(|()| work(piece)))
+        self.in_steps(
+            chars.len(),
+            #[inline(always)]
+            |_, range| work(chars.slice(range)),
+        )
     }
 }
 

@@ -21,7 +21,7 @@ print, p NAME...      Show variables, registers or lexicals of the selected call
 locals                Show them all
 list, l               Show the source around the selected call
 quit, q               End the program
-An empty line repeats the last command that ran the program.";
+An empty line repeats the last command that ran the program, and Ctrl-C stops it.";
 
 /// How many lines `list` shows on each side.
 const LINES_AROUND: u32 = 5;

@@ -8,8 +8,11 @@ use crate::sources::{Sources, printable};
 use breakpoint::Breakpoint;
 use conure::{Error, Observer, Pause};
 use rustyline::{Config, DefaultEditor, error::ReadlineError};
+use signal_hook::{consts::SIGINT, flag};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// How far the program runs, unless it meets a breakpoint or an exception.
 #[derive(Clone, Copy)]
@@ -39,6 +42,8 @@ pub struct Debugger {
     selected: usize,
     /// What an empty line repeats.
     last_motion: String,
+    /// Whether Ctrl-C has been pressed since the last step.
+    is_interrupted: Arc<AtomicBool>,
 }
 
 /// A terminal that has gone away is noticed at the next prompt.
@@ -49,7 +54,13 @@ fn say(text: impl AsRef<str>) {
 impl Debugger {
     pub fn new(sources: Sources) -> Result<Debugger, Error> {
         let config = Config::builder().auto_add_history(true).build();
+        let is_interrupted = Arc::default();
+        // A second Ctrl-C ends a program that has not come to its next instruction.
+        flag::register_conditional_default(SIGINT, Arc::clone(&is_interrupted))
+            .and_then(|_| flag::register(SIGINT, Arc::clone(&is_interrupted)))
+            .map_err(refusal)?;
         Ok(Debugger {
+            is_interrupted,
             editor: DefaultEditor::with_config(config).map_err(refusal)?,
             sources,
             until: Until::AnyLine { depth: 0 },
@@ -87,6 +98,10 @@ impl Observer for Debugger {
             say(format!("Breakpoint {number}"));
         }
         let has_arrived = match self.until {
+            _ if self.is_interrupted.swap(false, Ordering::Relaxed) => {
+                say("Interrupted");
+                true
+            }
             Until::Line { depth } => pause.depth() < depth + usize::from(pause.starts_line()),
             Until::AnyLine { depth } => pause.starts_line() || pause.depth() < depth,
             Until::Return { depth } => pause.depth() < depth,

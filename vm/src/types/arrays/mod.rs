@@ -14,7 +14,6 @@ pub(crate) use pmc_list::PmcListType;
 
 use crate::heap::Element;
 use crate::prelude::*;
-use crate::string::PIECE;
 use crate::types::containers::wrong_body;
 
 /// The body of an array, which PIR may have turned into something else.
@@ -31,11 +30,10 @@ fn out_of_bounds<T>(vm: &mut Vm, message: &str) -> Result<T> {
 /// A new array of `kind` with the elements of `array`.
 fn copy_of<E: Element>(vm: &mut Vm, kind: Kind, array: Array<E>) -> Result<(Pmc, Array<E>)> {
     let (pmc, copy) = Array::new(vm, kind, array.len(), 0)?;
-    for start in (0..array.len()).step_by(PIECE) {
-        vm.spend(0)?;
-        for (item, index) in copy.items_mut(vm)[start..].iter_mut().zip(start..start + PIECE) {
+    vm.in_steps(array.len(), |vm, range| {
+        for (item, index) in copy.items_mut(vm)[range.clone()].iter_mut().zip(range) {
             *item = array.get(index).unwrap_or_default();
         }
-    }
+    })?;
     Ok((pmc, copy))
 }

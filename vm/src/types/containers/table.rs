@@ -182,16 +182,19 @@ impl<K: Copy, V: Copy> OrderedTable<K, V> {
             len if QUADRUPLED.contains(&len) => len * 4,
             len => len * 2,
         };
-        let Self { mut entries, buckets, .. } = Self::with_capacity(vm, capacity)?;
-        let this = table(vm);
-        this.entries.iter().for_each(|&entry| entries.push(entry));
-        (this.entries, this.buckets) = (entries, buckets);
-        let buckets = &mut *this.buckets;
-        if let Some(mask) = buckets.len().checked_sub(1) {
-            for (entry, place) in this.entries.iter_mut().zip(0..) {
-                entry.next = std::mem::replace(&mut buckets[entry.code as usize & mask], place);
+        let Self { mut entries, mut buckets, .. } = Self::with_capacity(vm, capacity)?;
+        let (len, heads) = (table(vm).entries.len(), &mut *buckets);
+        vm.in_steps(len, |vm, range| {
+            let mask = heads.len().wrapping_sub(1);
+            for (&entry, place) in table(vm).entries[range.clone()].iter().zip(range.start as u32..)
+            {
+                let head = heads.get_mut(entry.code as usize & mask);
+                let next = head.map_or(END, |head| std::mem::replace(head, place));
+                entries.push(Entry { next, ..entry });
             }
-        }
+        })?;
+        let this = table(vm);
+        (this.entries, this.buckets) = (entries, buckets);
         Ok(())
     }
 
