@@ -480,6 +480,15 @@ fn cached_form(op: Op, inputs: &[Input]) -> Option<Code> {
             | Op::get_root_global_at,
             _,
         ) => inputs.iter().all(is_constant).then_some(Code::GetGlobal),
+        (
+            Op::set_global
+            | Op::set_hll_global
+            | Op::set_root_global
+            | Op::set_global_at
+            | Op::set_hll_global_at
+            | Op::set_root_global_at,
+            [name @ .., Input::Var(_)],
+        ) => name.iter().all(is_constant).then_some(Code::SetGlobal),
         _ => None,
     }
 }
@@ -564,7 +573,7 @@ impl Code {
     pub(crate) const fn cache_words(self) -> usize {
         match self {
             Code::GetAttribute | Code::SetAttribute | Code::Test => 2,
-            Code::GetGlobal | Code::FindSub | Code::New => 1,
+            Code::GetGlobal | Code::SetGlobal | Code::FindSub | Code::New => 1,
             _ => 0,
         }
     }

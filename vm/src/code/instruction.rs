@@ -125,6 +125,7 @@ pub(crate) enum Code {
     Test,
     SetAttribute,
     GetGlobal,
+    SetGlobal,
     FindSub,
     New,
 

@@ -118,10 +118,10 @@ impl Vm {
                         .cast::<SubCache>()
                         .write(SubCache(namespaces.map(|namespace| self.global(namespace, name))));
                 }
-                (Code::GetGlobal, _) => {
-                    let mut namespace = match op {
-                        Op::get_global | Op::get_global_at => self[routine].namespace,
-                        Op::get_hll_global | Op::get_hll_global_at => self[routine].hll,
+                (Code::GetGlobal | Code::SetGlobal, _) => {
+                    let mut namespace = match op.info().mnemonic {
+                        "get_global" | "set_global" => self[routine].namespace,
+                        "get_hll_global" | "set_hll_global" => self[routine].hll,
                         _ => self.root_namespace(),
                     };
                     if let Value::Pmc(path) = first {

@@ -381,6 +381,18 @@ impl Vm {
                         slot!(Pmc, a) = vm[global].value;
                         next!(1)
                     }
+                    Code::SetGlobal => {
+                        let Some(global) = (*pc.add(1).cast::<SubCache>()).0[0] else {
+                            missed_cache!(1)
+                        };
+                        let has_path = (*pc).types & 3 == Type::Pmc as u8;
+                        let value = if has_path { slot!(Pmc, c) } else { slot!(Pmc, b) };
+                        if vm.is_namespace(value) {
+                            generic!(1);
+                        }
+                        vm[global].value = value;
+                        next!(1)
+                    }
                     Code::FindSub => {
                         let Some(sub) = (*pc.add(1).cast::<SubCache>()).find(vm) else {
                             missed_cache!(1)

@@ -7,6 +7,7 @@ use crate::call::Role;
 use crate::code::{Action, Body, Code, Input, Lowered, Node};
 use crate::heap::Shape;
 use crate::prelude::*;
+use crate::types::arrays::ArrayIterator;
 
 /// After this many failures a node gets a slow path, and native code stops exiting there.
 const FAILURES_TO_GIVE_UP: u8 = 2;
@@ -17,7 +18,7 @@ pub(super) struct Observation {
     original: Code,
     pub has_run: bool,
     failures: u8,
-    /// The shapes of its first two PMC inputs.
+    /// The shapes of its first two PMC inputs, or of its one iterator and the array of that.
     pub shapes: [Shape; 2],
     /// For a call, the length of its first `:flat` array.
     pub flat_length: u8,
@@ -138,7 +139,11 @@ impl Vm {
         match body.nodes[index].action {
             Action::Op(_) | Action::UnlessNestable => {
                 let mut pmcs = inputs.iter().filter_map(|&input| pmc(input));
-                let shapes = [(); 2].map(|()| pmcs.next().unwrap_or_default().guard_shape());
+                let first = pmcs.next().unwrap_or_default();
+                let iterated =
+                    || first.data::<ArrayIterator>().map(|iterator| self[iterator].array);
+                let shapes = [first, pmcs.next().or_else(iterated).unwrap_or_default()]
+                    .map(Pmc::guard_shape);
                 // Classes vary at most sites, and their inline caches know them all.
                 let differs =
                     shapes[0] != seen.shapes[0] && shapes[0].0 < Shape::FIRST_FOR_CLASSES.0;

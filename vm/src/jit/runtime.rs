@@ -120,6 +120,10 @@ pub(super) extern "C" fn needs_key(_: &mut Vm, aggregate: Pmc) -> bool {
     !is_nestable(aggregate.guard_shape())
 }
 
+pub(super) extern "C" fn is_namespace(vm: &mut Vm, pmc: Pmc) -> bool {
+    vm.is_namespace(pmc)
+}
+
 pub(super) extern "C" fn are_equal(_: &mut Vm, a: Str, b: Str) -> bool {
     a == b
 }

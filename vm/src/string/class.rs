@@ -13,7 +13,7 @@ const LETTER: u16 = VISIBLE | set!(Alphabetic | Alphanumeric | Word);
 const DIGIT: u16 = VISIBLE | set!(Numeric | Hexadecimal | Alphanumeric | Word);
 
 /// The classes of the first 256 code points, the same in every encoding.
-static LATIN1: [u16; 256] = {
+pub(crate) static LATIN1: [u16; 256] = {
     let mut table = [0; 256];
     let mut code = 0;
     while code < table.len() {

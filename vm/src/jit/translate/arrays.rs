@@ -72,12 +72,23 @@ impl Translator<'_> {
             return Some(());
         }
         let shape = self.expected_shape(0, Translator::guessed_array(wanted));
-        let (layout, ty) =
-            array_layout(shape).filter(|&(_, ty)| ty == wanted || ty == Type::Pmc)?;
+        let (layout, ty) = self.readable_layout(shape)?;
         let index = self.operand(1);
         let value = self.element(self.input(0), index, shape, (layout, ty));
         self.set_result(value);
         Some(())
+    }
+
+    /// The layout and element type of an array whose elements `element` can give.
+    fn readable_layout(&self, shape: Shape) -> Option<(Layout, Type)> {
+        let wanted = self.output_type();
+        array_layout(shape).filter(|&(layout, ty)| match (ty, wanted) {
+            (Type::Pmc, _) => true,
+            _ if ty == wanted => true,
+            _ if layout == Layout::BoolArray => false,
+            (_, Type::Pmc) => !self.vm.has_hll_maps,
+            _ => (ty, wanted) == (Type::Int, Type::Num),
+        })
     }
 
     /// An element, as the type of the node's output.
@@ -201,8 +212,11 @@ impl Translator<'_> {
         Some(fields.map(|field| self.load(types::I64, body, field).into()))
     }
 
-    /// `shift` on an iterator over a ResizablePMCArray.
+    /// `shift` on an iterator over a built-in array.
     pub(super) fn next_of_iterator(&mut self) -> Option<()> {
+        let seen = self.observation();
+        let shape = if seen.has_run { seen.shapes[1] } else { LIST_SHAPE };
+        let (layout, ty) = self.readable_layout(shape)?;
         let body = self.forward_iterator()?;
         let fields = [
             offset_of!(ArrayIterator, position),
@@ -212,7 +226,7 @@ impl Translator<'_> {
         let [position, end, array] = fields.map(|field| self.load(types::I64, body, field));
         let has_more = self.cursor.ins().icmp(IntCC::SignedLessThan, position, end);
         self.guard(has_more);
-        let value = self.element(array.into(), position, LIST_SHAPE, (Layout::PmcArray, Type::Pmc));
+        let value = self.element(array.into(), position, shape, (layout, ty));
         let next = self.cursor.ins().iadd_imm_s(position, 1);
         self.store(next, body, offset_of!(ArrayIterator, position));
         self.set_result(value);
@@ -232,19 +246,22 @@ impl Translator<'_> {
         (shape == Shape::built_in(kinds[ty as usize], layout)).then_some((shape, layout, ty))
     }
 
-    pub(super) fn pop(&mut self) -> Option<()> {
-        let (shape, layout, ty) = self
-            .resizable_array()
-            .filter(|&(_, _, ty)| ty == self.output_type() || ty == Type::Pmc)?;
-        let (array, [_, length]) = self.elements(self.input(0), shape);
-        let last = self.cursor.ins().iadd_imm_s(length, -1);
-        let value = self.element(array.into(), last, shape, (layout, ty));
-        self.cursor.ins().istore32(
-            MemFlagsData::trusted(),
-            last,
-            array,
-            offset_of!(ArrayCell, len) as i32,
-        );
+    /// `shift` or `pop` on a resizable array.
+    pub(super) fn take_end(&mut self, is_first: bool) -> Option<()> {
+        let (shape, ..) = self.resizable_array()?;
+        let layout = self.readable_layout(shape)?;
+        let (array, [first, length]) = self.elements(self.input(0), shape);
+        let shorter = self.cursor.ins().iadd_imm_s(length, -1);
+        let index = if is_first { self.int(0) } else { shorter };
+        let value = self.element(array.into(), index, shape, layout);
+        self.store_length(shorter, array, offset_of!(ArrayCell, len));
+        if is_first {
+            let capacity = self.load_length(array, offset_of!(ArrayCell, capacity));
+            let smaller = self.cursor.ins().iadd_imm_s(capacity, -1);
+            self.store_length(smaller, array, offset_of!(ArrayCell, capacity));
+            let second = self.cursor.ins().iadd_imm_s(first, word(1) as i64);
+            self.store(second, array, offset_of!(ArrayCell, items));
+        }
         self.state.forget_elements();
         self.set_result(value);
         Some(())
@@ -279,12 +296,7 @@ impl Translator<'_> {
         );
         let (address, longer) =
             (self.cursor.ins().iadd(first, offset), self.cursor.ins().iadd_imm_s(length, 1));
-        self.cursor.ins().istore32(
-            MemFlagsData::trusted(),
-            longer,
-            array,
-            offset_of!(ArrayCell, len) as i32,
-        );
+        self.store_length(longer, array, offset_of!(ArrayCell, len));
         self.store_element(array, address, element, (layout, ty));
         self.state.forget_elements();
         Some(Step::Next)

@@ -78,6 +78,10 @@ impl Translator<'_> {
         self.cursor.ins().uload32(MemFlagsData::trusted(), base, offset as i32)
     }
 
+    pub(super) fn store_length(&mut self, length: ir::Value, base: ir::Value, offset: usize) {
+        self.cursor.ins().istore32(MemFlagsData::trusted(), length, base, offset as i32);
+    }
+
     pub(super) fn store(&mut self, value: ir::Value, base: ir::Value, offset: usize) {
         self.cursor.ins().store(MemFlagsData::trusted(), value, base, offset as i32);
     }

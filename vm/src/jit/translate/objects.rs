@@ -114,6 +114,22 @@ impl Translator<'_> {
         self.load_absolute(&raw const self.vm[global].value, types::I64)
     }
 
+    pub(super) fn store_global(&mut self) -> Option<()> {
+        let global = self.inline_cache::<SubCache>()?.0[0]?;
+        let value = self.operand(self.inputs().len() - 1);
+        let kind = self.state.shape(value.into()).and_then(Shape::writable_kind);
+        if kind.is_none_or(|kind| kind == Kind::NameSpace) {
+            let is_namespace =
+                self.call_rust(runtime::is_namespace as *const (), &[value], Some(types::I8));
+            self.guard_not(is_namespace.expect("it gives a flag"));
+        }
+        self.store_absolute(&raw const self.vm[global].value, value);
+        let cell = self.cell(global.cell());
+        let cell = self.int(cell as i64);
+        self.note_store(cell);
+        Some(())
+    }
+
     pub(super) fn global_sub(&mut self) -> Option<Step> {
         let [own, root] = self.inline_cache::<SubCache>()?.0;
         let (own, root) = (own?, root?);

@@ -197,8 +197,8 @@ impl Translator<'_> {
                 self.set_result(length);
             }
             Op::push => return self.push(),
-            Op::pop => self.pop()?,
-            Op::shift => self.next_of_iterator()?,
+            Op::pop => self.take_end(false)?,
+            Op::shift => self.next_of_iterator().or_else(|| self.take_end(true))?,
             Op::if_pmc | Op::unless_pmc | Op::istrue | Op::isfalse => {
                 let relation = if matches!(op, Op::if_pmc | Op::istrue) {
                     Relation::Less
@@ -221,6 +221,12 @@ impl Translator<'_> {
                 let value = self.load_global(global);
                 self.set_result(value);
             }
+            Op::set_global
+            | Op::set_hll_global
+            | Op::set_root_global
+            | Op::set_global_at
+            | Op::set_hll_global_at
+            | Op::set_root_global_at => self.store_global()?,
             Op::new | Op::new_with | Op::root_new | Op::root_new_with => return self.instantiate(),
             Op::newclosure | Op::capture_lex => self.capture(op == Op::newclosure)?,
             _ => return None,

@@ -7,6 +7,7 @@ use crate::heap::{Header, StringCell};
 use crate::jit::runtime;
 use crate::prelude::*;
 use crate::string::Letters;
+use crate::string::class::LATIN1;
 use conure_pbc::Op;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, types};
@@ -23,9 +24,23 @@ impl Translator<'_> {
                 let text = self.operand(0);
                 self.string_length(text)
             }
-            Op::ord | Op::ord_first => self.narrow_character(),
+            Op::ord | Op::ord_first => self.narrow_character(0),
+            Op::is_cclass => {
+                let (code, text) = (self.narrow_character(1), self.operand(1));
+                let encoding = self.load_byte(text, offset_of!(Header, kind));
+                let is_binary =
+                    self.cursor.ins().icmp_imm_u(IntCC::Equal, encoding, Encoding::Binary as i64);
+                self.guard_not(is_binary);
+                let (offset, wanted) = (self.cursor.ins().ishl_imm_u(code, 1), self.operand(0));
+                let place = self.cursor.ins().iadd_imm_s(offset, LATIN1.as_ptr() as i64);
+                let classes =
+                    self.cursor.ins().uload16(types::I64, MemFlagsData::trusted(), place, 0);
+                let shared = self.cursor.ins().band(classes, wanted);
+                let is_in = self.cursor.ins().icmp_imm_u(IntCC::NotEqual, shared, 0);
+                return Some(self.decide(is_in.into()));
+            }
             Op::substr if self.input(2) == Val::Const(1) => {
-                let (code, text) = (self.narrow_character(), self.operand(0));
+                let (code, text) = (self.narrow_character(0), self.operand(0));
                 let encoding = self.load_byte(text, offset_of!(Header, kind));
                 self.letter(code, encoding)
             }
@@ -55,10 +70,14 @@ impl Translator<'_> {
         self.cursor.ins().band_imm_u(flags, i64::from(Header::WIDE))
     }
 
-    /// The character of the first input that the second indexes, or else its first.
-    fn narrow_character(&mut self) -> ir::Value {
-        let text = self.operand(0);
-        let index = if self.inputs().len() > 1 { self.operand(1) } else { self.int(0) };
+    /// The character of an input that the next input indexes, or else its first.
+    fn narrow_character(&mut self, position: usize) -> ir::Value {
+        let text = self.operand(position);
+        let index = if self.inputs().len() > position + 1 {
+            self.operand(position + 1)
+        } else {
+            self.int(0)
+        };
         let length = self.string_length(text);
         let is_inside = self.cursor.ins().icmp(IntCC::UnsignedLessThan, index, length);
         self.guard(is_inside);

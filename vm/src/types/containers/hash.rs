@@ -270,14 +270,13 @@ impl HashBody {
         let code = text.hash_code();
         match self.table.find(code, |key| matches!(key.get(), Value::Str(known) if known == text)) {
             Some(place) => Search::Found(place),
-            None if may_spell_int(text) => self.search_spelled(text, code),
+            None if may_spell_int(text)
+                && let Some(int) = spelled_int(text) =>
+            {
+                self.search_int(int)
+            }
             None => Search::Missing(text.into(), code),
         }
-    }
-
-    #[inline(never)]
-    fn search_spelled(&self, text: Str, code: u32) -> Search {
-        spelled_int(text).map_or(Search::Missing(text.into(), code), |int| self.search_int(int))
     }
 
     #[inline(always)]
@@ -312,6 +311,7 @@ fn may_spell_int(text: Str) -> bool {
 }
 
 /// The int that prints as exactly `text`.
+#[inline(never)]
 fn spelled_int(text: Str) -> Option<i64> {
     let chars = text.chars();
     let is_negative = chars.get(0)? == u32::from(b'-');

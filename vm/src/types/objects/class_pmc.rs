@@ -379,6 +379,7 @@ fn does(vm: &mut Vm, this: Pmc, role: Value) -> Result<bool> {
 fn clear_method_cache(vm: &mut Vm, this: Pmc) -> Result<()> {
     let class = vm.class_body(this)?;
     vm[class].lookups.methods.clear();
+    vm.recent.forget();
     Ok(())
 }
 

@@ -85,6 +85,11 @@ impl Vm {
         pmc.data().or_else(|| self.built_in_instance(pmc).data())
     }
 
+    #[inline(always)]
+    pub(crate) fn is_namespace(&self, pmc: Pmc) -> bool {
+        matches!(pmc.kind(), Kind::NameSpace | Kind::Object) && self.as_namespace(pmc).is_some()
+    }
+
     pub(super) fn namespace_body(&mut self, pmc: Pmc) -> Result<Gc<Namespace>> {
         self.as_namespace(pmc).ok_or_else(|| {
             let message = format!("expected a NameSpace, not {}", pmc.kind().name());

@@ -79,6 +79,7 @@ const STRINGS: &[&str] = &[
     "@I = length @S",
     "@T1 = @C % 3 ; @U1 = @S . 'xyz' ; {@I = ord @U1, @T1|@S = substr @U1, @T1, {1|2}}",
     "@I = index @S, @s",
+    "@T1 = @C % 3 ; @I = is_cclass {2|8|32|8192|@I}, @S, @T1",
     "@T1 = @I & {127|1023} ; @S = chr @T1",
     "@S = {upcase|downcase} @S",
     "{islt|iseq|isne|isge|cmp} @I, @S, @s",
@@ -124,7 +125,7 @@ const ARRAYS: &[&str] = &[
     "@A = {@A|clone @A}",
     "@P1 = new 'ResizablePMCArray' ; push @P1, {@A|@A|@H|@O} ; push @P1, {@A|@A|@B} ; \
      @T1 = @C % {2|2|3} ; @T2 = @i & 3 ; {@V = @P1[@T1;@T2]|@P1[@T1;@T2] = @v|@I = exists @P1[@T1;@T2]}",
-    "@P1 = iter @A ; @T1 = 0 ; @T2 = @R ; @L1: ; unless @P1 goto @L2 ; {@I|@N} = shift @P1 ; @X ; \
+    "@P1 = iter @A ; @T1 = 0 ; @T2 = @R ; @L1: ; unless @P1 goto @L2 ; {@I|@N|@V} = shift @P1 ; @X ; \
      inc @T1 ; if @T1 < @T2 goto @L1 ; @L2:",
 ];
 
