@@ -54,9 +54,6 @@ const OP_BITS: u32 = 12;
 const OP_MASK: u32 = (1 << OP_BITS) - 1;
 
 impl Operand {
-    /// One more than the largest register, constant or label index.
-    pub const INDEX_LIMIT: u32 = 1 << (32 - TAG_BITS);
-
     fn pack(self) -> u32 {
         let (index, tag) = match self {
             Operand::Register(register) => (register.index, register.ty as u32),

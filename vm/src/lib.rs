@@ -66,6 +66,7 @@ mod prelude {
     pub(crate) use crate::error::{Result, Unwind, message, raise};
     pub(crate) use crate::freeze::Fields;
     pub(crate) use crate::heap::{Array, Chars, Gc, Pmc, Str, Trace, Tracer, impl_trace};
+    pub(crate) use crate::pmc::defaults::from_elements;
     pub(crate) use crate::pmc::{Kind, Method, PmcType, methods};
     pub(crate) use crate::value::Value;
     pub(crate) use conure_pbc::{Encoding, Type};

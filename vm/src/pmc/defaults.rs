@@ -75,3 +75,24 @@ pub(crate) fn assign(vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {
 pub(super) fn is_same(_: &mut Vm, this: Pmc, other: Pmc) -> Result<bool> {
     Ok(this == other)
 }
+
+/// Defines these entries of a type as its number of `elements`.
+macro_rules! from_elements {
+    ($($entry:ident),*) => { $($crate::pmc::defaults::from_elements!(@ $entry);)* };
+    (@ get_integer) => {
+        fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
+            self.elements(vm, this)
+        }
+    };
+    (@ get_number) => {
+        fn get_number(&self, vm: &mut Vm, this: Pmc) -> Result<f64> {
+            Ok(self.elements(vm, this)? as f64)
+        }
+    };
+    (@ get_bool) => {
+        fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
+            Ok(self.elements(vm, this)? > 0)
+        }
+    };
+}
+pub(crate) use from_elements;

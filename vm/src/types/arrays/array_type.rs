@@ -84,6 +84,8 @@ pub(super) fn listing<E: Item>(
 }
 
 impl<E: Item> PmcType for ArrayType<E> {
+    from_elements!(get_integer, get_number, get_bool);
+
     fn parent(&self) -> Option<Kind> {
         self.is_resizable.then_some(E::FIXED)
     }
@@ -113,14 +115,6 @@ impl<E: Item> PmcType for ArrayType<E> {
         Ok(copy_of(vm, this.kind(), array)?.0)
     }
 
-    fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
-        self.elements(vm, this)
-    }
-
-    fn get_number(&self, vm: &mut Vm, this: Pmc) -> Result<f64> {
-        Ok(self.elements(vm, this)? as f64)
-    }
-
     fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
         E::array_to_string(vm, this)
     }
@@ -128,10 +122,6 @@ impl<E: Item> PmcType for ArrayType<E> {
     fn get_repr(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
         let is_tuple = this.kind() == Kind::FixedPMCArray;
         listing::<E>(vm, this, if is_tuple { ["(", ", ", ")"] } else { ["[ ", ", ", " ]"] })
-    }
-
-    fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
-        Ok(self.elements(vm, this)? != 0)
     }
 
     /// An int sets the length, once only for a fixed array. Another array gives its elements.

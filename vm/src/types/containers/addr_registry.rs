@@ -50,16 +50,14 @@ fn registry_and_key(vm: &mut Vm, this: Pmc, key: Value) -> Result<(Gc<Registry>,
 }
 
 impl PmcType for AddrRegistryType {
+    from_elements!(get_bool);
+
     fn provides(&self) -> &'static [&'static str] {
         &["hash"]
     }
 
     fn instantiate(&self, vm: &mut Vm, kind: Kind, _: Option<Value>) -> Result<Pmc> {
         Ok(vm.new_data(kind, Registry::default()))
-    }
-
-    fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
-        Ok(self.elements(vm, this)? != 0)
     }
 
     fn elements(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {

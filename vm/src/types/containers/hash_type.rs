@@ -20,6 +20,8 @@ fn hash_of(vm: &mut Vm, this: Pmc) -> Result<Hash> {
 }
 
 impl PmcType for HashType {
+    from_elements!(get_integer, get_number, get_bool);
+
     fn provides(&self) -> &'static [&'static str] {
         &["hash"]
     }
@@ -41,14 +43,6 @@ impl PmcType for HashType {
         clone_deeply(vm, this)
     }
 
-    fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
-        self.elements(vm, this)
-    }
-
-    fn get_number(&self, vm: &mut Vm, this: Pmc) -> Result<f64> {
-        Ok(self.elements(vm, this)? as f64)
-    }
-
     fn get_string(&self, vm: &mut Vm, this: Pmc) -> Result<Str> {
         Ok(name_and_address(vm, this))
     }
@@ -68,10 +62,6 @@ impl PmcType for HashType {
         }
         out.push_str(vm, "}")?;
         out.finish(vm)
-    }
-
-    fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
-        Ok(self.elements(vm, this)? != 0)
     }
 
     fn set_native(&self, vm: &mut Vm, this: Pmc, value: Value) -> Result<()> {

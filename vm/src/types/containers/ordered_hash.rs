@@ -93,6 +93,8 @@ fn from_entries(vm: &mut Vm, entries: Vec<(Str, Pmc)>) -> Result<Pmc> {
 pub(crate) struct OrderedHashType;
 
 impl PmcType for OrderedHashType {
+    from_elements!(get_integer, get_number, get_bool);
+
     fn provides(&self) -> &'static [&'static str] {
         &["array", "hash"]
     }
@@ -104,18 +106,6 @@ impl PmcType for OrderedHashType {
     fn clone_pmc(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {
         let hash = body_of::<OrderedHash>(vm, this)?;
         from_entries(vm, vm[hash].entries().collect())
-    }
-
-    fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
-        self.elements(vm, this)
-    }
-
-    fn get_number(&self, vm: &mut Vm, this: Pmc) -> Result<f64> {
-        Ok(self.elements(vm, this)? as f64)
-    }
-
-    fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
-        Ok(self.elements(vm, this)? != 0)
     }
 
     fn elements(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
@@ -242,6 +232,7 @@ fn take_name(vm: &mut Vm, this: Pmc, from_end: bool) -> Result<Value> {
 pub(crate) struct OrderedHashIteratorType;
 
 impl PmcType for OrderedHashIteratorType {
+    from_elements!(get_bool);
     iterator_entries!();
 
     fn instantiate(&self, vm: &mut Vm, _: Kind, initializer: Option<Value>) -> Result<Pmc> {
@@ -253,10 +244,6 @@ impl PmcType for OrderedHashIteratorType {
 
     fn clone_pmc(&self, _: &mut Vm, _: Pmc) -> Result<Pmc> {
         Ok(Pmc::NULL)
-    }
-
-    fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
-        Ok(self.elements(vm, this)? != 0)
     }
 
     fn get_pmc(&self, vm: &mut Vm, this: Pmc) -> Result<Pmc> {

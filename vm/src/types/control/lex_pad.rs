@@ -148,6 +148,8 @@ fn declare_lex_preg(vm: &mut Vm, this: Pmc, name: Str, register: i64) -> Result<
 pub(crate) struct LexInfoType;
 
 impl PmcType for LexInfoType {
+    from_elements!(get_bool, get_integer);
+
     fn provides(&self) -> &'static [&'static str] {
         &["hash"]
     }
@@ -158,14 +160,6 @@ impl PmcType for LexInfoType {
 
     fn instantiate(&self, vm: &mut Vm, _: Kind, _: Option<Value>) -> Result<Pmc> {
         Ok(new_lex_info(vm).0)
-    }
-
-    fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
-        Ok(self.elements(vm, this)? != 0)
-    }
-
-    fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
-        self.elements(vm, this)
     }
 
     fn elements(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {

@@ -359,6 +359,8 @@ fn subs(vm: &mut Vm, this: Pmc) -> Result<Pmc> {
 }
 
 impl PmcType for MultiSubType {
+    from_elements!(get_integer, get_number, get_bool);
+
     fn parent(&self) -> Option<Kind> {
         Some(Kind::ResizablePMCArray)
     }
@@ -415,18 +417,6 @@ impl PmcType for MultiSubType {
     fn elements(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
         let multi = body(vm, this)?;
         Ok(vm[multi].candidates.len() as i64)
-    }
-
-    fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
-        self.elements(vm, this)
-    }
-
-    fn get_number(&self, vm: &mut Vm, this: Pmc) -> Result<f64> {
-        Ok(self.elements(vm, this)? as f64)
-    }
-
-    fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
-        Ok(self.elements(vm, this)? != 0)
     }
 
     fn is_equal(&self, _: &mut Vm, this: Pmc, other: Pmc) -> Result<bool> {

@@ -42,6 +42,8 @@ fn snapshot(vm: &mut Vm, this: Pmc) -> Result<Vec<(Str, Pmc)>> {
 }
 
 impl PmcType for NameSpaceType {
+    from_elements!(get_integer, get_number);
+
     fn parent(&self) -> Option<Kind> {
         Some(Kind::Hash)
     }
@@ -91,14 +93,6 @@ impl PmcType for NameSpaceType {
     fn elements(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
         let body = vm.namespace_body(this)?;
         Ok(vm.namespace_entries(body).count() as i64)
-    }
-
-    fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
-        self.elements(vm, this)
-    }
-
-    fn get_number(&self, vm: &mut Vm, this: Pmc) -> Result<f64> {
-        Ok(self.elements(vm, this)? as f64)
     }
 
     fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {

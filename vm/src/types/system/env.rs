@@ -17,6 +17,8 @@ fn os_string_of(vm: &mut Vm, value: Value) -> Result<OsString> {
 }
 
 impl PmcType for Env {
+    from_elements!(get_integer, get_number, get_bool);
+
     fn provides(&self) -> &'static [&'static str] {
         &["hash"]
     }
@@ -31,18 +33,6 @@ impl PmcType for Env {
 
     fn elements(&self, vm: &mut Vm, _: Pmc) -> Result<i64> {
         vm.environment().map(|variables| vm[variables].0.len() as i64)
-    }
-
-    fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
-        self.elements(vm, this)
-    }
-
-    fn get_number(&self, vm: &mut Vm, this: Pmc) -> Result<f64> {
-        Ok(self.elements(vm, this)? as f64)
-    }
-
-    fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
-        Ok(self.elements(vm, this)? > 0)
     }
 
     /// A name gives its value, and an int the name at that place; either is empty if there is none.

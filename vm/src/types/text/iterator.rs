@@ -38,6 +38,8 @@ fn character_at(vm: &mut Vm, cursor: Gc<Cursor>, offset: i64, want: Type) -> Res
 }
 
 impl PmcType for StringIterator {
+    from_elements!(get_integer, get_bool);
+
     fn parent(&self) -> Option<Kind> {
         Some(Kind::Iterator)
     }
@@ -68,14 +70,6 @@ impl PmcType for StringIterator {
         let cursor = body_of::<Cursor>(vm, this)?;
         let Cursor { text, position, is_backward } = vm[cursor];
         Ok(if is_backward { position } else { text.len() - position } as i64)
-    }
-
-    fn get_integer(&self, vm: &mut Vm, this: Pmc) -> Result<i64> {
-        self.elements(vm, this)
-    }
-
-    fn get_bool(&self, vm: &mut Vm, this: Pmc) -> Result<bool> {
-        Ok(self.elements(vm, this)? > 0)
     }
 
     /// Starts again, from the end that `iterator.pasm` names.
