@@ -133,7 +133,7 @@ impl Contestant {
 }
 
 fn time(command: &mut Command, expected: &str) -> Result<Measure, Box<dyn std::error::Error>> {
-    let support::Run { wall, ending, output } = support::run(command)?;
+    let support::Run { wall, ending, output, .. } = support::run(command)?;
     if ending.status.success() && output.split_whitespace().eq(expected.split_whitespace()) {
         return Ok(Measure { seconds: wall.as_secs_f64(), peak_bytes: ending.rusage.maxrss });
     }

@@ -42,6 +42,10 @@ impl Path {
             if inner.is_null() {
                 return Ok(End::Gap(aggregate));
             }
+            if holds_native_values(inner.kind()) {
+                let index = vm[next].value();
+                return Ok(End::At(inner, index));
+            }
             if !takes_parts(inner.kind()) {
                 return Ok(End::At(inner, rest.into()));
             }
@@ -114,26 +118,30 @@ fn single_part(vm: &mut Vm, key: Value) -> Result<Value> {
 #[inline(always)]
 fn takes_parts(kind: Kind) -> bool {
     use Kind::*;
+    matches!(kind, Hash | OrderedHash | Capture | FixedPMCArray | ResizablePMCArray)
+}
+
+/// Such an array ends a path: it takes the next part, and ignores any more.
+#[inline(always)]
+fn holds_native_values(kind: Kind) -> bool {
+    use Kind::*;
     matches!(
         kind,
-        Hash | OrderedHash
-            | Capture
-            | FixedPMCArray
-            | ResizablePMCArray
-            | FixedIntegerArray
+        FixedIntegerArray
             | ResizableIntegerArray
             | FixedFloatArray
             | ResizableFloatArray
+            | FixedStringArray
+            | ResizableStringArray
+            | FixedBooleanArray
+            | ResizableBooleanArray
     )
 }
 
 /// Whether a PMC of this shape is writable, and gives the same element for a part as for a Key of
-/// it without running PIR. Only the last aggregate of a path can be an array of native values.
+/// it without running PIR.
 #[inline(always)]
 pub(crate) fn is_nestable(shape: Shape) -> bool {
-    use Kind::*;
-    shape.writable_kind().is_some_and(|kind| match kind {
-        FixedStringArray | ResizableStringArray | FixedBooleanArray | ResizableBooleanArray => true,
-        _ => kind != Capture && takes_parts(kind),
-    })
+    let is_plain = |kind| holds_native_values(kind) || takes_parts(kind) && kind != Kind::Capture;
+    shape.writable_kind().is_some_and(is_plain)
 }
