@@ -88,6 +88,8 @@ pub(crate) enum Action {
     Op(Op),
     /// `find_sub_not_null` or `find_name`, with a constant name that no lexical has.
     FindGlobalSub(Op),
+    /// The same ops, where a lexical has the name. Its value is a second input, and null sends them on.
+    FindLexicalSub(Op),
     Count {
         ops: u32,
         calls: u32,

@@ -344,6 +344,23 @@ impl Builder<'_> {
                     None,
                 );
             }
+            (Op::find_name | Op::find_sub_not_null, Resolved::At(depth, lexical))
+                if lexical.ty == Type::Pmc =>
+            {
+                let value = self.temporary(Type::Pmc);
+                self.push(
+                    Action::LoadLexical { depth, word: lexical.word },
+                    &[self.scope()],
+                    &[value],
+                    None,
+                );
+                self.push(
+                    Action::FindLexicalSub(op),
+                    &[inputs[0], Input::Var(value)],
+                    outputs,
+                    None,
+                )
+            }
             (Op::find_name | Op::find_sub_not_null, Resolved::Absent) => {
                 self.push(Action::FindGlobalSub(op), inputs, outputs, None)
             }

@@ -84,6 +84,9 @@ impl Emitter<'_> {
         match node.action {
             Action::Op(op) => self.op(op, inputs, outputs, node.target),
             Action::FindGlobalSub(op) => self.cached(Code::FindSub, op, inputs, outputs),
+            Action::FindLexicalSub(op) => {
+                self.standard(Code::FindLexicalSub, op, inputs, outputs, None)
+            }
             Action::Count { ops, calls } => {
                 self.counter = Some(self.code.len());
                 self.code.push(Instruction::new(Code::Count, ops as i32, calls as i32, 0));

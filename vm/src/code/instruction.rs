@@ -118,6 +118,8 @@ pub(crate) enum Code {
     Ord,
     /// `length`
     Length,
+    /// `find_name` or `find_sub_not_null`, with the lexical of that name in `c`
+    FindLexicalSub,
 
     // Ops with a constant name, followed by an inline cache.
     GetAttribute,

@@ -1,7 +1,8 @@
 //! Immutable strings. Characters have a fixed width, and the encoding is only a label.
 //!
 //! A string holds its characters inline or shares those of another cell. Appending shares a buffer
-//! with spare room: the string that ends where the buffer's used part ends can grow in place.
+//! with spare room: the string that ends where the buffer's used part ends can grow in place. So can
+//! the one that starts where that part starts, at its front.
 
 use super::cell::{Cell, Header, Layout, OWNER_WORD};
 use super::{Trace, Tracer};
@@ -23,8 +24,10 @@ const INLINE_START: usize = 20;
 const SHARED_SIZE: usize = 32;
 /// Up to this many bytes, copying costs no more than sharing.
 const COPY_LIMIT: usize = 44;
-/// An append buffer keeps the number of bytes in use in its first word.
-const BUFFER_START: usize = 16;
+/// A buffer's first two words are the offsets at which its used part ends and starts.
+const BUFFER_START: usize = 24;
+/// The room that a new buffer has at its end, if nothing says that it will need more.
+const LEAST_SPARE: usize = 64;
 
 /// A string, or the null string, which reads as empty. `==` compares characters.
 #[derive(Clone, Copy, Default)]
@@ -398,21 +401,75 @@ impl Vm {
                         .containing(text));
                 }
             }
-            let used = BUFFER_START + head_bytes + tail_bytes;
-            let spare = if was_appended_to { used } else { used.min(64) };
-            let Some(buffer) = self.try_allocate(Header::new(0, 0, Layout::Buffer), used + spare)
-            else {
-                return Err(self.string_too_long(len));
-            };
-            let first = buffer.word::<u8>(0).add(BUFFER_START);
-            for (mut next, part) in [(first, text.chars()), (first.add(head_bytes), tail)] {
+            let bytes = head_bytes + tail_bytes;
+            let spare = if was_appended_to { bytes } else { bytes.min(LEAST_SPARE) };
+            Ok(self
+                .buffered_string([text.chars(), tail], [0, spare], encoding, wide)?
+                .containing(text))
+        }
+    }
+
+    /// `head` followed by `text`. Prepending to the result again and again takes linear time in all.
+    pub(crate) fn prepend_chars(
+        &mut self,
+        head: Chars<'_>,
+        text: Str,
+        encoding: Encoding,
+    ) -> Result<Str> {
+        let (wide, len) = (text.is_wide() || head.needs_width(), head.len() + text.len());
+        self.check_string_length(len)?;
+        let (head_bytes, mut spare) = (head.len() * char_size(wide), 0);
+        // SAFETY: as for appending, with the bytes before the used part.
+        unsafe {
+            if let Some(cell) = text.0.filter(|&cell| Str::owner(cell).layout() == Layout::Buffer)
+                && let (buffer, first) = (Str::owner(cell), (*cell.word::<StringCell>(0)).chars)
+                && let start = buffer.word::<usize>(2)
+                && wide == text.is_wide()
+                && first == buffer.word::<u8>(0).add(*start)
+            {
+                if *start >= BUFFER_START + head_bytes {
+                    *start -= head_bytes;
+                    let first = first.sub(head_bytes);
+                    head.write_to(first, wide);
+                    return Ok(self
+                        .shared_string(buffer, first, len, encoding, wide)
+                        .containing(text));
+                }
+                spare = len * char_size(wide);
+            }
+        }
+        Ok(self
+            .buffered_string([head, text.chars()], [spare, LEAST_SPARE], encoding, wide)?
+            .containing(text))
+    }
+
+    /// Joins `parts`, which fit a string of this width, in a new buffer with room before and after.
+    #[inline]
+    fn buffered_string(
+        &mut self,
+        parts: [Chars<'_>; 2],
+        [before, after]: [usize; 2],
+        encoding: Encoding,
+        wide: bool,
+    ) -> Result<Str> {
+        let (len, start) =
+            (parts[0].len() + parts[1].len(), BUFFER_START + before.next_multiple_of(4));
+        let end = start + len * char_size(wide);
+        let Some(buffer) = self.try_allocate(Header::new(0, 0, Layout::Buffer), end + after) else {
+            return Err(self.string_too_long(len));
+        };
+        // SAFETY: the buffer is new, and has room for both offsets and the parts, aligned.
+        unsafe {
+            buffer.word::<[usize; 2]>(1).write([end, start]);
+            let first = buffer.word::<u8>(0).add(start);
+            let mut next = first;
+            for part in parts {
                 self.in_pieces(part, |piece| {
                     piece.write_to(next, wide);
                     next = next.add(piece.len() * char_size(wide));
                 })?;
             }
-            buffer.word::<usize>(1).write(used);
-            Ok(self.shared_string(buffer, first, len, encoding, wide).containing(text))
+            Ok(self.shared_string(buffer, first, len, encoding, wide))
         }
     }
 

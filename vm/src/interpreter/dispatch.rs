@@ -358,6 +358,7 @@ impl Vm {
                         let text = slot!(Str, b);
                         result!(i64, text.chars().get(input!(i64, c) as usize).map(i64::from))
                     }
+                    Code::FindLexicalSub => result!(Pmc, slot!(Pmc, c).non_null()),
                     Code::Length => result!(i64, Some(slot!(Str, b).len() as i64)),
 
                     Code::GetAttribute => {

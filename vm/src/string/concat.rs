@@ -2,6 +2,9 @@
 
 use crate::prelude::*;
 
+/// Copying a shorter string costs less than keeping room before it.
+const SHORTEST_PREPENDED_TO: usize = 256;
+
 /// The encoding that holds all of `parts`, if they have different ones. UTF-8 that is all ASCII
 /// gives way to ASCII.
 #[inline(never)]
@@ -20,7 +23,7 @@ fn mixed_encoding(mut parts: impl Iterator<Item = Str> + Clone) -> Encoding {
 }
 
 impl Vm {
-    /// `a` followed by `b`; null only if both are. Appending in a loop takes linear time.
+    /// `a` followed by `b`; null only if both are. Adding to either end in a loop takes linear time.
     #[inline]
     pub(crate) fn concat(&mut self, a: Str, b: Str) -> Result<Str> {
         if a.is_empty() || b.is_empty() {
@@ -35,6 +38,9 @@ impl Vm {
             same if same == b.encoding() => same,
             _ => mixed_encoding([a, b].into_iter()),
         };
+        if b.len() > SHORTEST_PREPENDED_TO.max(a.len() * 4) {
+            return self.prepend_chars(a.chars(), b, encoding);
+        }
         self.append_chars(a, b.chars(), encoding)
     }
 

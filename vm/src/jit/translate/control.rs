@@ -307,6 +307,9 @@ impl<'a> Translator<'a> {
             Action::FindGlobalSub(op) => {
                 self.with_slow_path(Translator::global_sub, |this| this.generic_op(op))
             }
+            Action::FindLexicalSub(op) => {
+                self.with_slow_path(Translator::lexical_sub, |this| this.generic_op(op))
+            }
             Action::Hook { .. } => unreachable!("a watched VM only interprets"),
             Action::Count { ops, calls } => {
                 for (counter, amount) in [

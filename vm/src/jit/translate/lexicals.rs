@@ -40,6 +40,13 @@ impl Translator<'_> {
         Step::Next
     }
 
+    pub(super) fn lexical_sub(&mut self) -> Option<Step> {
+        let sub = self.operand(1);
+        self.guard(sub);
+        self.set_result(sub);
+        Some(Step::Next)
+    }
+
     fn scope_at(&mut self, depth: u16) -> ir::Value {
         let own = self.operand(0);
         (0..depth).fold(own, |scope, _| self.load(types::I64, scope, field(Scope::OUTER_WORD)))

@@ -64,11 +64,14 @@ impl Translator<'_> {
         }
     }
 
-    /// A PMC whose shape is not known is expected to be the box of the wanted type.
+    /// A PMC whose shape is not known is expected to be the box of the wanted type, or an Integer for a num.
     pub(super) fn convert(&mut self, val: Val, from: Type, to: Type) -> Val {
         match (from, to) {
             _ if from == to => val,
             (_, Type::Pmc) => self.boxed(val, from),
+            (Type::Pmc, Type::Num) if self.state.shape(val).is_none() => {
+                self.either_number(val).into()
+            }
             (Type::Pmc, _) => {
                 // Converting another argument may have shown it to be a number since `can_convert`.
                 let number = self.state.shape(val).and_then(number_type);
@@ -113,7 +116,7 @@ impl Translator<'_> {
                 self.set_result(boxed);
             }
             Op::get_number if self.is_unreliable() && self.state.shape(self.input(0)).is_none() => {
-                let value = self.either_number();
+                let value = self.either_number(self.input(0));
                 self.set_result(value);
             }
             Op::clone_pmc => {
@@ -234,9 +237,9 @@ impl Translator<'_> {
         Some(Step::Next)
     }
 
-    /// The num in the first input, whether that is an Integer or a Float.
-    fn either_number(&mut self) -> ir::Value {
-        let boxed = self.operand(0);
+    /// The num in a PMC, whether that is an Integer or a Float.
+    fn either_number(&mut self, boxed: Val) -> ir::Value {
+        let boxed = self.value(boxed, Type::Pmc);
         let actual = self.load_shape(boxed);
         let [is_int, is_num] = [Shape::INTEGER, Shape::FLOAT]
             .map(|shape| self.cursor.ins().icmp_imm_u(IntCC::Equal, actual, i64::from(shape.0)));
