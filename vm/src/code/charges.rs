@@ -93,27 +93,14 @@ pub(super) fn charges(sub: &Sub, metering: Metering) -> HashMap<u32, u32> {
     charges
 }
 
-/// Polls before each instruction that passes control to another sub, and nowhere that only repeats
-/// such a poll.
+/// Polls before each instruction that passes control to another sub.
 pub(super) fn add_sampling_polls(sub: &Sub, charges: &mut HashMap<u32, u32>) {
-    let code = Vec::from_iter(sub.code.iter());
-    for block in blocks(&code, LONGEST_BLOCK) {
-        let leaves = |&index: &usize| {
-            let op = code[index].op;
-            // A poll inside a handler's installation would keep it from being simplified.
-            let sets_handler_up = code[..index]
-                .last()
-                .is_some_and(|it| matches!(it.op, Op::set_label | Op::set_addr_pmc));
-            is_call(&code[index]) && !sets_handler_up
-                || op.yields()
-                || matches!(op, Op::return_values | Op::returncc | Op::throw | Op::exit | Op::end)
-        };
-        let start = block.start as u32;
-        for index in block.filter(leaves) {
-            if charges.get(&start) == Some(&0) && !leaves(&(start as usize)) {
-                charges.remove(&start);
-            }
-            charges.entry(index as u32).or_insert(0);
+    for (instruction, index) in sub.code.iter().zip(0..) {
+        let op = instruction.op;
+        let leaves =
+            matches!(op, Op::return_values | Op::returncc | Op::throw | Op::exit | Op::end);
+        if leaves || op.yields() || is_call(&instruction) {
+            charges.entry(index).or_insert(0);
         }
     }
 }

@@ -318,7 +318,11 @@ impl Vm {
         let len: usize = parts.iter().map(|part| part.len()).sum();
         let stored_len = u32::try_from(len).expect("callers check the length");
         let header = string_header(Layout::InlineString, encoding, wide);
-        let cell = self.heap.allocate(header, INLINE_START + len * char_size(wide));
+        // A constant size spares the shortest strings the search for a size class.
+        let cell = match INLINE_START + len * char_size(wide) {
+            ..=SHARED_SIZE => self.heap.allocate(header, SHARED_SIZE),
+            bytes => self.heap.allocate(header, bytes),
+        };
         // SAFETY: the cell has room for every part at this width, starting four-byte aligned.
         unsafe {
             let (string, mut next) =
