@@ -96,5 +96,5 @@ fn compare(expected: &str, actual: &str) -> Result<(), String> {
     let parts = Vec::from_iter(expected.trim_end().split("...").map(regex_lite::escape));
     let pattern = regex_lite::Regex::new(&format!("(?s)^{}$", parts.join(".*"))).unwrap();
     let wrong = || format!("expected\n{expected}\nbut got\n{actual}");
-    pattern.is_match(actual.trim_end()).then_some(()).ok_or_else(wrong)
+    pattern.is_match(actual.trim_end()).ok_or_else(wrong)
 }

@@ -41,6 +41,6 @@ pub fn run(command: &mut Command) -> std::io::Result<Run> {
         wall: start.elapsed(),
         first_output,
         ending,
-        output: String::from_utf8_lossy(&output).into(),
+        output: String::from_utf8_lossy_owned(output),
     })
 }

@@ -55,7 +55,7 @@ fn line_end(text: &[u8], from: usize) -> usize {
 fn line_at(text: &[u8], from: usize) -> (&[u8], usize) {
     let end = line_end(text, from);
     let line = &text[from..end];
-    (line.strip_suffix(b"\r").unwrap_or(line), text.len().min(end + 1))
+    (line.trim_suffix(b"\r"), text.len().min(end + 1))
 }
 
 fn ascii(bytes: &[u8]) -> &str {

@@ -12,7 +12,7 @@ fn text_of(folders: &[&str]) -> String {
 }
 
 fn c_type(rust: &str) -> String {
-    let inside = |wrapper: &str| rust.strip_prefix(wrapper)?.strip_suffix('>');
+    let inside = |wrapper: &str| rust.strip_circumfix(wrapper, '>');
     if let Some(target) = inside("Out<").or(rust.strip_prefix("*mut ")) {
         return format!("{} *", c_type(target));
     }
@@ -37,7 +37,6 @@ fn c_type(rust: &str) -> String {
         "Function" => "conure_function",
         "Destructor" => "conure_destructor",
         "Writer" => "conure_writer",
-        "NextArgument" => "conure_parrot_next",
         "Text" | "*const c_char" => "const char *",
         "WideText" => "const wchar_t *",
         "Items<Text>" => "const char *const *",
@@ -61,7 +60,7 @@ fn c_type(rust: &str) -> String {
         "f64" => "double",
         "c_char" => "char",
         "c_int" => "int",
-        "bool" | "wchar_t" => rust,
+        "bool" | "wchar_t" | "..." => rust,
         _ => panic!("no C type for {rust}"),
     }
     .into()

@@ -21,19 +21,16 @@ pub fn output_of(command: &mut Command) -> String {
     stdout.into_owned()
 }
 
-/// Cargo builds no C library for a test, so this asks for them, in the running program's profile.
+/// Cargo builds no C library for a test, so this asks for them, optimised for a benchmark.
 fn built_libraries() -> &'static Path {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
     FOLDER.get_or_init(|| {
-        let program = std::env::current_exe().unwrap();
-        let folder = program.ancestors().nth(2).expect("tests run from TARGET/PROFILE/deps");
-        let name = folder.file_name().unwrap();
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--package", env!("CARGO_PKG_NAME"), "--profile"]);
-        cargo.arg(if name == "debug" { "dev".as_ref() } else { name });
-        cargo.arg("--target-dir").arg(folder.parent().unwrap());
-        output_of(cargo.args(cfg!(feature = "jit").then_some("--features=jit")));
-        folder.to_owned()
+        cargo.args(["build", "--package", env!("CARGO_PKG_NAME"), "--message-format=json"]);
+        cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+        let report = output_of(cargo.args(cfg!(feature = "jit").then_some("--features=jit")));
+        let library = report.split('"').find(|text| text.ends_with("/libconure.so"));
+        Path::new(library.expect("Cargo names what it built")).parent().unwrap().to_owned()
     })
 }
 

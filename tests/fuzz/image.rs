@@ -55,7 +55,7 @@ fn any_image_thaws_to_usable_values_or_is_refused() {
 }
 
 fn index_below(rng: &mut Rng, count: usize) -> Option<u32> {
-    Some(rng.u32(..=count as u32)).filter(|_| rng.u8(..8) != 0)
+    (rng.u8(..8) != 0).then(|| rng.u32(..=count as u32))
 }
 
 fn mutate(rng: &mut Rng, Image { type_names, strings, records }: &mut Image) {

@@ -1,6 +1,7 @@
 //! Budgets and interrupts, through the Rust API, in every tier.
 
 use conure::{Budgets, Error, Options, Program, Stop, Vm};
+use std::assert_matches;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
@@ -194,7 +195,7 @@ fn each_typed_call_has_the_whole_budget() {
         for _ in 0..3 {
             assert_eq!(count.call(&mut vm, (9_000,)), Ok(9_000));
             let outcome = count.call(&mut vm, (-1,));
-            assert!(matches!(outcome, Err(Error::Stopped { reason: Stop::Ops, .. })));
+            assert_matches!(outcome, Err(Error::Stopped { reason: Stop::Ops, .. }));
         }
     }
 }

@@ -3,6 +3,7 @@
 mod support;
 
 use conure::{Error, Handle, Options, Program, Type, Value, Vm};
+use std::assert_matches;
 use std::sync::{Arc, Mutex};
 
 const LIBRARY: &str = include_str!("../../tests/embedding/library.pir");
@@ -56,7 +57,7 @@ fn a_typed_sub_is_checked_when_it_is_made() {
             matches!(wrong_count, Error::Misuse(text) if text.starts_with("too few positional"))
         );
         let not_a_sub = vm.box_value(1)?.typed::<(), ()>(vm).unwrap_err();
-        assert!(matches!(not_a_sub, Error::Misuse(text) if text.contains("Integer")));
+        assert_matches!(not_a_sub, Error::Misuse(text) if text.contains("Integer"));
         let signature = vm.signature("II->I")?;
         let wrong_type = vm.find_sub("add")?.call_with(vm, signature, |_, _| "1".into(), |_, _| {});
         assert_eq!(wrong_type, Err(Error::Misuse("the signature wants Int, not Str".into())));
@@ -289,7 +290,7 @@ fn any_text_is_a_signature_or_an_error() {
         match vm.signature(&text) {
             Ok(signature) => {
                 let outcome = echo.call_with(&mut vm, signature, zero, |_, _| {});
-                assert!(matches!(outcome, Ok(()) | Err(Error::Exception { .. })), "{text}");
+                assert_matches!(outcome, Ok(()) | Err(Error::Exception { .. }), "{text}");
                 accepted += 1;
             }
             Err(error) => assert!(error.to_string().starts_with("malformed signature"), "{text}"),

@@ -1,5 +1,6 @@
 use crate::{SAMPLE, assemble, generate};
 use conure_pbc::*;
+use std::assert_matches;
 
 /// Written once, by the first release. It must open for ever, so it is never made again.
 const VERSION_1: &[u8] = include_bytes!("../data/version-1.pbc");
@@ -66,8 +67,8 @@ fn every_cut_and_every_changed_byte_is_noticed() {
     for at in 12..VERSION_1.len() {
         let mut changed = VERSION_1.to_vec();
         changed[at] ^= 0x10;
-        assert!(matches!(decode(&changed), Err(FileError::Damaged(_))), "byte {at}");
-        assert!(matches!(decode(&VERSION_1[..at]), Err(FileError::Damaged(_))), "cut at {at}");
+        assert_matches!(decode(&changed), Err(FileError::Damaged(_)), "byte {at}");
+        assert_matches!(decode(&VERSION_1[..at]), Err(FileError::Damaged(_)), "cut at {at}");
     }
 }
 

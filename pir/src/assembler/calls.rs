@@ -48,7 +48,7 @@ impl Item {
 /// The numbers in a string such as `"(0, 0x20)"`.
 fn flag_words(text: &str) -> Option<Vec<u64>> {
     let text = text.trim();
-    let text = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).unwrap_or(text);
+    let text = text.strip_circumfix('(', ')').unwrap_or(text);
     let words = text.split(',').map(str::trim).filter(|word| !word.is_empty()).map(split_radix);
     words.map(|(radix, digits)| u64::from_str_radix(digits, radix).ok()).collect()
 }

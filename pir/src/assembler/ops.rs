@@ -39,7 +39,7 @@ fn flagged_op(mnemonic: &str) -> Option<Op> {
 /// `set` for `set_i_ic`: a mnemonic may be followed by a code for the type of each operand.
 fn without_type_codes(mut word: &str) -> &str {
     while let Some((rest, code)) = word.rsplit_once('_')
-        && matches!(code.strip_suffix('c').unwrap_or(code), "i" | "n" | "s" | "p" | "k" | "ki")
+        && matches!(code.trim_suffix('c'), "i" | "n" | "s" | "p" | "k" | "ki")
     {
         word = rest;
     }

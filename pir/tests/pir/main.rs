@@ -66,7 +66,7 @@ fn brief(module: &Verified) -> String {
 fn code(body: &str) -> String {
     let brief = brief(&assemble(in_sub(body)));
     let code = brief.trim_start_matches(".sub \"main\" | ").trim_end_matches(" | .end");
-    code.strip_suffix(" | .return ()").unwrap_or(code).to_owned()
+    code.trim_suffix(" | .return ()").to_owned()
 }
 
 /// The message of the first error.

@@ -7,7 +7,6 @@
 #ifndef CONURE_PARROT_API_H
 #define CONURE_PARROT_API_H
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <wchar.h>
 
@@ -172,32 +171,9 @@ Parrot_Int Parrot_api_pmc_new_call_object(Parrot_PMC interp, Parrot_PMC *call);
 Parrot_Int Parrot_api_reset_call_signature(Parrot_PMC interp, Parrot_PMC call);
 Parrot_Int Parrot_api_pmc_invoke(Parrot_PMC interp, Parrot_PMC callee, Parrot_PMC call);
 
-/* These three serve the variadic function below. */
-typedef void (*conure_parrot_next)(void *list, char letter, conure_value *value);
-
-Parrot_Int conure_parrot_setup_signature(Parrot_PMC interp, Parrot_PMC call, const char *signature,
-                                         conure_parrot_next next, void *list);
-
-static inline void conure_parrot_next_argument(void *list, char letter, conure_value *value) {
-    va_list *arguments = (va_list *)list;
-    switch (letter) {
-    case 'I': value->i = va_arg(*arguments, Parrot_Int); break;
-    case 'N': value->n = va_arg(*arguments, Parrot_Float); break;
-    case 'S': value->p = (uintptr_t)va_arg(*arguments, Parrot_String); break;
-    default: value->p = (uintptr_t)va_arg(*arguments, Parrot_PMC); break;
-    }
-}
-
 /* Fills `call` with the arguments that follow a signature such as "PiSI->". */
-static inline Parrot_Int Parrot_api_pmc_setup_signature(Parrot_PMC interp, Parrot_PMC call,
-                                                        const char *signature, ...) {
-    va_list list;
-    Parrot_Int status;
-    va_start(list, signature);
-    status = conure_parrot_setup_signature(interp, call, signature, conure_parrot_next_argument, &list);
-    va_end(list);
-    return status;
-}
+Parrot_Int Parrot_api_pmc_setup_signature(Parrot_PMC interp, Parrot_PMC call, const char *signature,
+                                          ...);
 
 #ifdef __cplusplus
 }

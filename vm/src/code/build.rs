@@ -8,7 +8,7 @@ use crate::constants::Check;
 use crate::prelude::*;
 use conure_pbc::{Constant, Instruction, Module, Name, Op, Operand, Param, Register};
 use foldhash::HashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// A closed tail call holds its arguments' operands in at most two words.
 pub(super) const CLOSED_TAIL_ARITY: usize = 6;
@@ -104,7 +104,7 @@ impl Vm {
         params: &[Param],
         is_passed: bool,
     ) -> Result<Signature> {
-        let mut entries = SmallVec::<[Entry; 8]>::new();
+        let mut entries = SmallVec::<Entry, 8>::new();
         for param in params {
             let role = Role::of(param.kind, is_passed);
             let name = match param.name {
@@ -123,7 +123,7 @@ impl Vm {
     }
 }
 
-type Inputs = SmallVec<[Input; 5]>;
+type Inputs = SmallVec<Input, 5>;
 
 /// An instruction's operands: those of its row, and those that its signature describes.
 struct Operands {
@@ -131,7 +131,7 @@ struct Operands {
     args: Signature,
     results: Signature,
     passed: Inputs,
-    received: SmallVec<[Register; 4]>,
+    received: SmallVec<Register, 4>,
     target: Option<u32>,
 }
 
@@ -233,7 +233,7 @@ impl Builder<'_> {
             self.bind_params(&received);
             return Ok(());
         }
-        let outputs: SmallVec<[Var; 4]> =
+        let outputs: SmallVec<Var, 4> =
             received.iter().map(|&register| self.write(register)).collect();
         match op {
             Op::noop => {}
@@ -426,8 +426,11 @@ impl Builder<'_> {
         let is_method = matches!(op, Op::callmethodcc | Op::callmethod | Op::tailcallmethod);
         let is_tail = matches!(op, Op::tailcall | Op::tailcallmethod);
         let mut call = Call { args: buffered, results: buffered, is_method, is_tail, closed: None };
-        let (callee, mut args) =
-            if is_method { (inputs[1], smallvec![inputs[0]]) } else { (inputs[0], Inputs::new()) };
+        let (callee, mut args) = if is_method {
+            (inputs[1], Inputs::from([inputs[0]]))
+        } else {
+            (inputs[0], Inputs::new())
+        };
         if op == Op::invokecc_with {
             call.args = self.vm.signatures.intern(&[Entry {
                 ty: Type::Pmc,

@@ -185,7 +185,7 @@ impl Emitter<'_> {
         outputs: &[Var],
         target: Option<u32>,
     ) {
-        let operands: SmallVec<[Input; 6]> =
+        let operands: SmallVec<Input, 6> =
             outputs.iter().map(|&var| Input::Var(var)).chain(inputs.iter().copied()).collect();
         let (first, rest) = operands.split_at(operands.len().min(3));
         self.jumps.extend(target.map(|target| (self.code.len(), target)));
@@ -255,7 +255,7 @@ impl Emitter<'_> {
             _ => inputs,
         };
         let result = outputs.first().map(|&var| self.body.type_of(Input::Var(var)));
-        let types: SmallVec<[Type; 8]> =
+        let types: SmallVec<Type, 8> =
             inputs.iter().map(|&input| self.body.type_of(input)).collect();
         let code = fast_form(op, &types, result).filter(|code| {
             code.slots_first() <= inputs.iter().take_while(|input| input.var().is_some()).count()

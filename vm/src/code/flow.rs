@@ -48,7 +48,7 @@ impl Flow {
 
     fn solve(&mut self, body: &Body, numbers: &[Option<usize>]) {
         let count = self.blocks.len();
-        let mut predecessors = vec![smallvec::SmallVec::<[usize; 2]>::new(); count];
+        let mut predecessors = vec![smallvec::SmallVec::<usize, 2>::new(); count];
         for block in 0..count {
             self.successors(body, block).for_each(|next| predecessors[next].push(block));
         }

@@ -173,7 +173,7 @@ impl Vm {
 fn parse_integer_list(text: &str) -> Option<Vec<i64>> {
     let items = match text.trim() {
         "" => "",
-        text => text.strip_prefix('(')?.strip_suffix(')')?.trim(),
+        text => text.strip_circumfix('(', ')')?.trim(),
     };
     if items.is_empty() {
         return Some(Vec::new());

@@ -18,7 +18,7 @@ fn an_altered_image_thaws_or_is_refused() {
         let records = image.records.len();
         for _ in 0..random.usize(1..4) {
             let record = &mut image.records[random.usize(..records)];
-            let index = Some(random.u32(..=records as u32)).filter(|_| random.u8(..8) != 0);
+            let index = (random.u8(..8) != 0).then(|| random.u32(..=records as u32));
             let field = [Field::Int(random.i64(-1..5)), Field::Str(index), Field::Pmc(index)];
             match (random.usize(..6), random.usize(..record.fields.len().max(1))) {
                 (0, _) => record.type_name = random.u32(..=image.type_names.len() as u32),

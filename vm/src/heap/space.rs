@@ -179,7 +179,8 @@ struct Holes {
 
 impl Holes {
     fn bytes_left(&self) -> usize {
-        self.edges[self.used..].chunks_exact(2).map(|run| usize::from(run[1] - run[0])).sum()
+        let (runs, _) = self.edges[self.used..].as_chunks();
+        runs.iter().map(|[start, end]| usize::from(end - start)).sum()
     }
 }
 

@@ -10,10 +10,10 @@ use crate::code::Sub;
 use crate::constants::Check;
 use crate::error::HostResult;
 use crate::prelude::*;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// Values that are not in a window. Nothing roots them.
-pub(super) type Slots = SmallVec<[u64; 8]>;
+pub(super) type Slots = SmallVec<u64, 8>;
 
 impl Handle {
     /// Calls a sub or anything else invokable, or resumes a coroutine, and gives all its
@@ -264,7 +264,7 @@ impl Vm {
         wanted: Interned,
         check: Check,
     ) -> Result<Slots> {
-        let mut slots: Slots = smallvec![0; wanted.entries.len()];
+        let mut slots: Slots = std::iter::repeat_n(0, wanted.entries.len()).collect();
         // SAFETY: there is a slot for each entry, and PIR that binding runs pins what they hold.
         unsafe { self.bind(values, wanted, slots.as_mut_ptr(), check)? };
         Ok(slots)

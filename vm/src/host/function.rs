@@ -12,7 +12,6 @@ use crate::constants::Check;
 use crate::error::{HostResult, Pending};
 use crate::pmc::Invocation;
 use crate::prelude::*;
-use smallvec::smallvec;
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -216,7 +215,7 @@ impl Vm {
         into: &mut Arguments,
     ) -> Result<()> {
         let returns = self[function].returns;
-        let mut results: Slots = smallvec![0; returns.entries.len()];
+        let mut results: Slots = std::iter::repeat_n(0, returns.entries.len()).collect();
         // SAFETY: the results have the types of `returns`, and PIR that flattening runs pins them.
         unsafe {
             self.run_function(function, arguments, results.as_mut_ptr())?;

@@ -6,7 +6,7 @@ use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{ExternalName, Function};
 use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
-use cranelift_codegen::{Context, FinalizedRelocTarget};
+use cranelift_codegen::{Context, RelocTarget};
 use memmap2::{Mmap, MmapMut};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
@@ -114,7 +114,7 @@ pub(super) fn assemble(isa: &dyn TargetIsa, functions: Vec<Function>) -> Option<
         starts.push(bytes.len());
         for call in buffer.relocs() {
             // Anything else is a library call, for an instruction that this processor lacks.
-            let FinalizedRelocTarget::ExternalName(ExternalName::User(name)) = call.target else {
+            let RelocTarget::ExternalName(ExternalName::User(name)) = call.target else {
                 return None;
             };
             let callee = context.func.params.user_named_funcs()[name].index as usize;

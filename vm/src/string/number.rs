@@ -2,6 +2,7 @@
 
 use crate::prelude::*;
 use arrayvec::ArrayString;
+use core::fmt::NumBuffer;
 use std::fmt::{self, Write};
 
 /// The significant digits with which a num becomes a string.
@@ -79,7 +80,10 @@ fn leading_num(text: &[u8]) -> f64 {
 
 #[inline]
 pub(crate) fn int_to_str(vm: &mut Vm, int: i64) -> Str {
-    vm.str_from_chars(Chars::Narrow(itoa::Buffer::new().format(int).as_bytes()), Encoding::Ascii)
+    vm.str_from_chars(
+        Chars::Narrow(int.format_into(&mut NumBuffer::new()).as_bytes()),
+        Encoding::Ascii,
+    )
 }
 
 pub(crate) fn num_to_str(vm: &mut Vm, num: f64) -> Str {
@@ -103,7 +107,7 @@ pub(crate) fn format_rounded(num: f64, precision: usize) -> ArrayString<24> {
     }
     let whole = num.abs() as u64;
     if whole as f64 == num.abs() && whole < 10u64.pow(precision as u32) {
-        text.push_str(itoa::Buffer::new().format(whole));
+        text.push_str(whole.format_into(&mut NumBuffer::new()));
     } else {
         write_general(&mut text, num.abs(), precision, false).expect("15 digits and a power fit");
     }

@@ -4,6 +4,7 @@ use super::number::{self, MAX_PRECISION};
 use crate::ops::strings::chr;
 use crate::prelude::*;
 use arrayvec::ArrayString;
+use core::fmt::NumBuffer;
 use std::fmt::Write;
 
 /// Has room for the 309 whole digits of the largest num, with the most decimals allowed.
@@ -217,7 +218,7 @@ fn write_int(
         directive.zero_padded &= directive.precision.is_none();
         out.write_str(sign)?;
         return match directive.precision {
-            None => out.write_str(itoa::Buffer::new().format(magnitude)),
+            None => out.write_str(magnitude.format_into(&mut NumBuffer::new())),
             Some(0) if magnitude == 0 => Ok(()),
             Some(least) => write!(out, "{magnitude:0least$}"),
         };

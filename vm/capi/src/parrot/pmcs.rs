@@ -2,16 +2,12 @@
 
 use super::{Int, Interpreter, Octets, Pmc, Str, enter, obtain, perform};
 use crate::misuse;
-use crate::pointers::{Items, Out, Text, UserData, required};
-use crate::values::{CType, CValue, text_value};
+use crate::pointers::{Items, Out, Text, UserData};
+use crate::values::{CType, text_value};
 use conure::{FromValue, Handle, Signature, Type, Value};
-use std::ffi::c_char;
 
 /// Parrot's header does not call the array itself `const`.
 type Words = Items<Text>;
-
-/// Writes the next variadic argument, whose type has this letter.
-type NextArgument = extern "C" fn(list: UserData, letter: c_char, value: *mut CValue);
 
 impl super::Context<'_> {
     /// Makes a call that gives one CallContext, and puts its values in `target`.
@@ -311,26 +307,30 @@ extern "C" fn Parrot_api_reset_call_signature(interp: Option<&Interpreter>, call
     perform(interp, "reset", &[call.into()])
 }
 
-/// The body of the variadic `Parrot_api_pmc_setup_signature`.
+/// # Safety
+/// `arguments` has a value of the right C type for each that `text` passes.
 #[unsafe(no_mangle)]
-extern "C" fn conure_parrot_setup_signature(
+unsafe extern "C" fn Parrot_api_pmc_setup_signature(
     interp: Option<&Interpreter>,
     call: Pmc,
     text: Text,
-    next: Option<NextArgument>,
-    list: UserData,
+    mut arguments: ...
 ) -> Int {
     enter(interp, |context| {
-        let (text, next) = (text.str("signature")?, required(next, "next")?);
+        let text = text.str("signature")?;
         context.vm.signature(text)?;
         let passed = text.split("->").next().unwrap_or_default();
         let mut values = Vec::new();
         for letter in passed.bytes().filter(u8::is_ascii_uppercase) {
-            let (ty, mut value) = (CType(letter.into()).get()?, CValue::ZERO);
-            next(list, letter as c_char, &mut value);
-            // SAFETY: `next` wrote an int, a num, or a handle for either of the other types.
-            let value =
-                unsafe { CValue::read(&value, if ty == Type::Str { Type::Pmc } else { ty }) };
+            let ty = CType(letter.into()).get()?;
+            // SAFETY: the caller's promise. C passes a handle as a pointer.
+            let value = unsafe {
+                match ty {
+                    Type::Int => Value::Int(arguments.next_arg::<Int>()),
+                    Type::Num => Value::Num(arguments.next_arg()),
+                    _ => Value::Pmc(Handle::from_bits(arguments.next_arg::<*const ()>() as u64)),
+                }
+            };
             values.push(match value {
                 Value::Pmc(string) if ty == Type::Str && string.is_null() => Value::Null,
                 Value::Pmc(string) if ty == Type::Str => string.value(context.vm, ty)?,

@@ -22,7 +22,7 @@ pub(super) enum Relation {
 impl Relation {
     pub fn of(op: Op) -> Option<Relation> {
         let mnemonic = op.info().mnemonic;
-        Some(match mnemonic.strip_prefix("is").unwrap_or(mnemonic) {
+        Some(match mnemonic.trim_prefix("is") {
             "eq" => Relation::Equal,
             "ne" => Relation::NotEqual,
             "lt" => Relation::Less,

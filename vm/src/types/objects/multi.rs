@@ -53,7 +53,7 @@ struct Multi {
     candidates: Vec<Candidate>,
     longest_signature: usize,
     /// The index of the candidate for each list of argument shapes, as of `generation`.
-    choices: HashMap<SmallVec<[u32; 6]>, usize>,
+    choices: HashMap<SmallVec<u32, 6>, usize>,
     generation: u64,
     is_consulted: bool,
 }
@@ -265,7 +265,7 @@ impl Vm {
     pub(crate) fn choose_candidate(&mut self, multi: Pmc, arguments: &[Value]) -> Result<Pmc> {
         let (body, registry) = (body(self, multi)?, self.registry());
         let arguments = &arguments[..arguments.len().min(self[body].longest_signature + 1)];
-        let shapes: SmallVec<[u32; 6]> =
+        let shapes: SmallVec<u32, 6> =
             arguments.iter().map(|&argument| shape_of(argument)).collect();
         let generation = self[registry].generation;
         if self[body].generation != generation {

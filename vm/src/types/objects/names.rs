@@ -32,7 +32,7 @@ impl Trace for ClassRef {
     }
 }
 
-pub(super) type Path = SmallVec<[Str; 6]>;
+pub(super) type Path = SmallVec<Str, 6>;
 
 pub(super) fn kind_named(names: &[Str]) -> Option<Kind> {
     let [name] = names else { return None };
@@ -101,17 +101,17 @@ impl Vm {
     /// The parts of a key or an array; anything else is one name.
     pub(super) fn path_names(&mut self, path: Value) -> Result<Path> {
         if let Value::Pmc(pmc) = path {
-            if let Some(parts) = self.key_values(pmc).map(SmallVec::<[Value; 6]>::from_iter) {
+            if let Some(parts) = self.key_values(pmc).map(SmallVec::<Value, 6>::from_iter) {
                 return parts.iter().map(|part| part.to_str(self)).collect();
             }
             if let Some(array) = pmc.array::<Str>() {
-                return Ok(Path::from_slice(array.items(self)));
+                return Ok(Path::from(array.items(self)));
             }
             if pmc.str().is_none() && self.does_interface(pmc, "array")? {
                 return Ok(self.strings_of(pmc)?.into());
             }
         }
-        Ok(Path::from_slice(&[path.to_str(self)?]))
+        Ok(Path::from([path.to_str(self)?]))
     }
 
     /// The class, proxy or role that a PMC is, or that a namespace, key, array or string names.

@@ -57,7 +57,7 @@ impl Whole {
 
     fn bits(self, vm: &Vm) -> u64 {
         match self {
-            Whole::Small(int) => (u64::BITS - int.unsigned_abs().leading_zeros()).into(),
+            Whole::Small(int) => int.unsigned_abs().bit_width().into(),
             Whole::Big(digits) => vm[digits].bits(),
         }
     }

@@ -43,8 +43,10 @@ fn value_of(vm: &mut Vm, this: Pmc) -> Result<BigDecimal> {
     Ok(vm[value].clone())
 }
 
+/// `bigdecimal` has its own version of `num_bigint`, so integers pass between the two as bytes.
 fn whole_part(vm: &mut Vm, this: Pmc) -> Result<BigInt> {
-    Ok(value_of(vm, this)?.with_scale_round(0, RoundingMode::Down).into_bigint_and_scale().0)
+    let whole = value_of(vm, this)?.with_scale_round(0, RoundingMode::Down);
+    Ok(BigInt::from_signed_bytes_le(&whole.into_bigint_and_scale().0.to_signed_bytes_le()))
 }
 
 /// Text that is not wholly a number reads as 0. A num gives its shortest digits, so 0.1 is exact.
@@ -171,7 +173,8 @@ impl PmcType for BigNum {
 
     fn set_keyed(&self, vm: &mut Vm, this: Pmc, key: Value, value: Value) -> Result<()> {
         let (base, text) = (key.to_int(vm)?, value.to_str(vm)?);
-        let whole = big_int::parse(vm, text, base)?;
+        let whole = big_int::parse(vm, text, base)?.to_signed_bytes_le();
+        let whole = bigdecimal::num_bigint::BigInt::from_signed_bytes_le(&whole);
         new(vm, whole.into()).map(|fresh| this.become_pmc(vm, fresh))
     }
 
