@@ -134,7 +134,10 @@ impl Contestant {
 
 fn time(command: &mut Command, expected: &str) -> Result<Measure, Box<dyn std::error::Error>> {
     let support::Run { wall, ending, output, .. } = support::run(command)?;
-    if ending.status.success() && output.split_whitespace().eq(expected.split_whitespace()) {
+    // A report may follow, as with --profile.
+    let [printed, wanted] =
+        [&*output, expected].map(|text| Vec::from_iter(text.split_whitespace()));
+    if ending.status.success() && printed.starts_with(&wanted) {
         return Ok(Measure { seconds: wall.as_secs_f64(), peak_bytes: ending.rusage.maxrss });
     }
     let first_line = output.lines().next().unwrap_or_default();

@@ -2,6 +2,7 @@
 //!
 //! A raised flag only asks for a look at the budgets, so one that is raised late does no harm.
 
+use std::iter::{repeat, repeat_n};
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -133,13 +134,18 @@ impl Alarm {
         state.has_timer
     }
 
-    /// Raises the flag at intervals, until the alarm is dropped.
+    /// Counts intervals and raises the flag, until the alarm is dropped. A longer run has samples
+    /// to spare, so the flag is then raised once for several intervals.
     pub fn start_ticking(&self, interval: Duration) -> std::io::Result<()> {
+        const RAISES_PER_STRIDE: usize = 25;
+        const LONGEST_STRIDE: u32 = 5;
         let shared = self.0.clone();
         let tick = move || {
-            while !shared.lock().is_dropped {
-                std::thread::sleep(interval);
-                shared.ticks.fetch_add(1, Ordering::Relaxed);
+            let early = (1..LONGEST_STRIDE).flat_map(|stride| repeat_n(stride, RAISES_PER_STRIDE));
+            let strides = early.chain(repeat(LONGEST_STRIDE));
+            for stride in strides.take_while(|_| !shared.lock().is_dropped) {
+                std::thread::sleep(interval * stride);
+                shared.ticks.fetch_add(stride.into(), Ordering::Relaxed);
                 shared.flag.set(true);
             }
         };
