@@ -113,6 +113,7 @@ impl Vm {
         Ok(*self[unit].constants[id.0 as usize].get_or_insert(value))
     }
 
+    #[inline(never)]
     fn make_constant(&mut self, unit: Gc<Unit>, id: ConstantId) -> Result<Value> {
         let module = self[unit].module.clone();
         Ok(match module.constant(id) {

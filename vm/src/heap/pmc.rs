@@ -22,6 +22,7 @@ impl Shape {
     const READ_ONLY: u32 = 1 << 31;
     pub const NULL: Shape = Shape::built_in(Kind::Null, Layout::Empty);
     pub const INTEGER: Shape = Shape::built_in(Kind::Integer, Layout::Int);
+    pub const BOOLEAN: Shape = Shape::built_in(Kind::Boolean, Layout::Int);
     pub const FLOAT: Shape = Shape::built_in(Kind::Float, Layout::Num);
     pub const STRING: Shape = Shape::built_in(Kind::String, Layout::Str);
     pub const SUB: Shape = Shape::built_in(Kind::Sub, Layout::Sub);
@@ -149,6 +150,14 @@ impl Pmc {
     pub fn plain_int(self) -> Option<i64> {
         // SAFETY: the shape says what the first word is.
         self.plain_word::<i64>(Shape::INTEGER).map(|word| unsafe { word.read() })
+    }
+
+    /// The truth of an Integer or Boolean that is exactly that.
+    #[inline(always)]
+    pub fn plain_truth(self) -> Option<bool> {
+        let word = self.plain_word::<i64>(Shape::INTEGER).or(self.plain_word(Shape::BOOLEAN))?;
+        // SAFETY: the shape says what the first word is.
+        Some(unsafe { word.read() } != 0)
     }
 
     #[inline(always)]

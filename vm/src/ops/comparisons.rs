@@ -71,7 +71,7 @@ pmc_orderings! {
 }
 
 vm_functions! { vm:
-    if_pmc(a: Pmc) -> bool = a.plain_int().map_or_else(|| vm.get_bool(a), |int| Ok(int != 0));
+    if_pmc(a: Pmc) -> bool = a.plain_truth().map_or_else(|| vm.get_bool(a), Ok);
     unless_pmc(a: Pmc) -> bool = Ok(!if_pmc(vm, a)?);
     istrue(a: Pmc) -> bool = if_pmc(vm, a);
     isfalse(a: Pmc) -> bool = unless_pmc(vm, a);

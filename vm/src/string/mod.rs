@@ -99,7 +99,8 @@ impl PartialEq for Str {
 impl Eq for Str {}
 
 impl PartialEq<&str> for Str {
-    #[inline]
+    // Against a literal, all but a comparison of a few bytes folds away.
+    #[inline(always)]
     fn eq(&self, other: &&str) -> bool {
         if self.len() > other.len() {
             false

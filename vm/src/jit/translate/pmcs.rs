@@ -142,14 +142,13 @@ impl Translator<'_> {
                 self.set_number(value, ty);
             }
             Op::if_pmc | Op::unless_pmc | Op::istrue | Op::isfalse
-                if self.expected_number(0) == Some(Type::Int) =>
+                if let Some(value) = self.int_for_truth() =>
             {
                 let relation = if matches!(op, Op::if_pmc | Op::istrue) {
                     Relation::NotEqual
                 } else {
                     Relation::Equal
                 };
-                let value = self.unbox(self.input(0), Type::Int);
                 let condition = self.compare(relation, value, Val::Const(0), Type::Int);
                 return Some(self.decide(condition));
             }
@@ -235,6 +234,18 @@ impl Translator<'_> {
             _ => return None,
         }
         Some(Step::Next)
+    }
+
+    /// The int in the first input, if that is expected to be an Integer or a Boolean.
+    fn int_for_truth(&mut self) -> Option<Val> {
+        match self.expected_shape(0, Shape::INTEGER) {
+            Shape::INTEGER => Some(self.unbox(self.input(0), Type::Int)),
+            Shape::BOOLEAN => {
+                let boolean = self.guard_shape(self.input(0), Shape::BOOLEAN);
+                Some(self.load(types::I64, boolean, word(1)).into())
+            }
+            _ => None,
+        }
     }
 
     /// The num in a PMC, whether that is an Integer or a Float.

@@ -7,6 +7,7 @@ use super::Class;
 use super::namespace::Namespace;
 use crate::heap::Shape;
 use crate::prelude::*;
+use smallvec::SmallVec;
 
 /// Parrot's types for threads, events, sockets, C libraries and its own internals.
 const UNSUPPORTED_TYPES: &str = "Alarm Callback DynLexPad EventHandler ImageIOFreeze ImageIOSize \
@@ -15,7 +16,6 @@ const UNSUPPORTED_TYPES: &str = "Alarm Callback DynLexPad EventHandler ImageIOFr
     PackfileDirectory PackfileOpMap PackfileRawSegment PackfileSegment Pointer Proxy Ptr PtrBuf \
     PtrObj Rational Scheduler SchedulerMessage Select Sockaddr Socket StructView Task Timer \
     UnManagedStruct";
-use smallvec::SmallVec;
 
 /// What a class operand of `new` resolves to.
 #[derive(Clone, Copy)]
@@ -98,10 +98,23 @@ impl Vm {
             || self.does_interface(pmc, "array")?)
     }
 
+    #[inline(always)]
+    fn key_of_strings(&self, key: Pmc) -> Option<Path> {
+        let mut names = Path::new();
+        for part in self.key_values(key)? {
+            let Value::Str(name) = part else { return None };
+            names.push(name);
+        }
+        Some(names)
+    }
+
     /// The parts of a key or an array; anything else is one name.
     pub(super) fn path_names(&mut self, path: Value) -> Result<Path> {
         if let Value::Pmc(pmc) = path {
-            if let Some(parts) = self.key_values(pmc).map(SmallVec::<Value, 6>::from_iter) {
+            if let Some(names) = self.key_of_strings(pmc) {
+                return Ok(names);
+            }
+            if let Some(parts) = self.key_values(pmc).map(Vec::from_iter) {
                 return parts.iter().map(|part| part.to_str(self)).collect();
             }
             if let Some(array) = pmc.array::<Str>() {
