@@ -11,7 +11,7 @@ use crate::code::Action;
 use crate::jit::exit::Resumption;
 use crate::jit::{DEEPEST_INLINING, OPS_IN_RESERVE};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, types};
+use cranelift_codegen::ir::{self, InstBuilder, types};
 
 /// Why the next charge must look at the alarm.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,9 +94,11 @@ impl Translator<'_> {
     }
 
     fn load_flag(&mut self) -> ir::Value {
-        let flag = self.address(self.vm.meter.flag());
-        // Cranelift would take a plain load out of a loop.
-        self.cursor.ins().atomic_load(types::I64, MemFlagsData::trusted(), flag)
+        // An atomic or volatile load would make Cranelift forget all that it knows of memory. It
+        // merges plain loads only if their base and offset are the same, so each has its own.
+        let offset = self.cursor.func.dfg.num_insts();
+        let base = self.address(std::ptr::from_ref(self.vm.meter.flag()).wrapping_byte_sub(offset));
+        self.load(types::I64, base, offset)
     }
 
     /// Starts a function that makes calls. One comparison checks both its depth and the alarm.
