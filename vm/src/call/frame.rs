@@ -134,6 +134,7 @@ impl Stack {
         stack
     }
 
+    #[inline]
     pub fn depth(&self) -> usize {
         (self.fuel_depth - self.fuel) as usize
     }

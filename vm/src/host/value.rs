@@ -132,15 +132,22 @@ fn wrong_type(wanted: Type, given: Type) -> crate::Error {
     misuse(format_args!("the signature wants {wanted:?}, not {given:?}"))
 }
 
-#[inline]
+#[inline(always)]
 fn export_text(text: &Str) -> Value<'_> {
     match text.chars() {
         _ if text.is_null() => Value::Null,
-        _ if text.encoding() == Encoding::Binary => Value::Bytes(text.to_bytes()),
-        Chars::Narrow(bytes) if bytes.is_ascii() => {
+        Chars::Narrow(bytes) if text.encoding() != Encoding::Binary && bytes.is_ascii() => {
             // SAFETY: ASCII is UTF-8.
             Value::Str(unsafe { str::from_utf8_unchecked(bytes) }.into())
         }
+        _ => export_other_text(text),
+    }
+}
+
+#[inline(never)]
+fn export_other_text(text: &Str) -> Value<'_> {
+    match text.encoding() {
+        Encoding::Binary => Value::Bytes(text.to_bytes()),
         _ => Value::Str(text.to_string().into()),
     }
 }
