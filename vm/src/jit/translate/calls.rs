@@ -325,7 +325,7 @@ impl Translator<'_> {
         let leading = [self.window_at(position.offset), self.fuel_at(self.state.frames.len())];
         let (returns, arguments) = (variant.returns(assumed), [&leading[..], &values].concat());
         let function = self.function(
-            Member::Variant(variant.clone()),
+            Member::Variant(Box::new(variant.clone())),
             variant.signature(assumed, self.plan.counts_ops),
         );
         if self.state.frames.is_empty() {

@@ -94,7 +94,8 @@ enum Stub {
 #[derive(Clone, PartialEq)]
 enum Member {
     Entry,
-    Variant(Variant),
+    /// Boxed, or the optimiser tests its fields before the tag, which valgrind reports.
+    Variant(Box<Variant>),
     Stub(Stub),
 }
 
@@ -136,7 +137,7 @@ impl Plan {
         let is_known = self
             .members
             .iter()
-            .any(|member| matches!(member, Member::Variant(known) if known == variant));
+            .any(|member| matches!(member, Member::Variant(known) if **known == *variant));
         is_known || self.members.len() < MOST_FUNCTIONS && self.nodes < MOST_NODES
     }
 
@@ -251,7 +252,7 @@ pub(super) fn region(
                     Translator::entry(vm, &mut plan, &mut function, subject.clone(), node)
                 }
                 Member::Variant(variant) => {
-                    Translator::variant(vm, &mut plan, &mut function, variant)
+                    Translator::variant(vm, &mut plan, &mut function, *variant)
                         .ok_or(Refusal::NoGain)?
                 }
                 Member::Stub(stub) => Translator::stub(vm, &mut plan, &mut function, stub),
