@@ -10,7 +10,7 @@ use crate::jit::runtime;
 use crate::prelude::*;
 use crate::types::arrays::ArrayIterator;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, types};
+use cranelift_codegen::ir::{self, InstBuilder, types};
 use std::mem::offset_of;
 
 /// The layout of a built-in array, and the type of its elements.
@@ -101,9 +101,7 @@ impl Translator<'_> {
     ) -> Val {
         let (_, address) = self.element_address(array, index, shape, layout);
         let element = match layout {
-            Layout::BoolArray => {
-                self.cursor.ins().uload8(types::I64, MemFlagsData::trusted(), address, 0)
-            }
+            Layout::BoolArray => self.cursor.ins().uload8(types::I64, self.memory, address, 0),
             _ => self.load(machine_type(ty), address, 0),
         };
         if ty == Type::Str {

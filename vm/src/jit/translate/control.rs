@@ -89,7 +89,9 @@ impl<'a> Translator<'a> {
         function.signature = signature;
         let spill =
             function.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 0, 3));
+        let memory = super::memory::flags_in(function);
         let translator = Translator {
+            memory,
             vm,
             plan,
             cursor: FuncCursor::new(function).at_bottom(block),

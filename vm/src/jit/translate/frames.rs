@@ -251,7 +251,8 @@ impl Translator<'_> {
         let size = &mut self.cursor.func.sized_stack_slots[self.spill].size;
         *size = (*size).max(snapshot.spilled.len() as u32 * 8);
         for (index, &value) in snapshot.spilled.iter().enumerate() {
-            self.cursor.ins().stack_store(types::I64, value, self.spill, index as i32 * 8);
+            let place = self.cursor.ins().stack_addr(types::I64, self.spill, index as i32 * 8);
+            self.store(value, place, 0);
         }
         let exit_address = self.address(exit_address);
         self.cursor.ins().jump(leave, &[exit_address.into()]);

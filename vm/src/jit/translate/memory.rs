@@ -8,8 +8,7 @@ use crate::prelude::*;
 use cranelift_codegen::cursor::Cursor;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{
-    self, Block, ExtFuncData, ExternalName, FuncRef, InstBuilder, MemFlagsData, UserExternalName,
-    types,
+    self, Block, ExtFuncData, ExternalName, FuncRef, InstBuilder, UserExternalName, types,
 };
 use cranelift_codegen::isa::CallConv;
 use std::mem::offset_of;
@@ -19,6 +18,14 @@ pub(super) const LIST_SHAPE: Shape = Shape::built_in(Kind::ResizablePMCArray, La
 /// The offset of a cell's word.
 pub(super) const fn word(index: usize) -> usize {
     index * 8
+}
+
+/// Cranelift 0.139 takes a store in no alias region for dead even if a load beyond a join reads it.
+/// So all memory is one named region.
+pub(super) fn flags_in(function: &mut ir::Function) -> ir::MemFlagsData {
+    let everything = ir::AliasRegionData { user_id: 0, description: "memory".into() };
+    let region = function.dfg.alias_regions.insert(everything);
+    ir::MemFlagsData::trusted().with_alias_region(Some(region))
 }
 
 impl Translator<'_> {
@@ -70,20 +77,20 @@ impl Translator<'_> {
     }
 
     pub(super) fn load(&mut self, ty: ir::Type, base: ir::Value, offset: usize) -> ir::Value {
-        self.cursor.ins().load(ty, MemFlagsData::trusted(), base, offset as i32)
+        self.cursor.ins().load(ty, self.memory, base, offset as i32)
     }
 
     /// Loads a `u32` as an int.
     pub(super) fn load_length(&mut self, base: ir::Value, offset: usize) -> ir::Value {
-        self.cursor.ins().uload32(MemFlagsData::trusted(), base, offset as i32)
+        self.cursor.ins().uload32(self.memory, base, offset as i32)
     }
 
     pub(super) fn store_length(&mut self, length: ir::Value, base: ir::Value, offset: usize) {
-        self.cursor.ins().istore32(MemFlagsData::trusted(), length, base, offset as i32);
+        self.cursor.ins().istore32(self.memory, length, base, offset as i32);
     }
 
     pub(super) fn store(&mut self, value: ir::Value, base: ir::Value, offset: usize) {
-        self.cursor.ins().store(MemFlagsData::trusted(), value, base, offset as i32);
+        self.cursor.ins().store(self.memory, value, base, offset as i32);
     }
 
     pub(super) fn load_absolute<T>(&mut self, pointer: *const T, ty: ir::Type) -> ir::Value {
@@ -97,11 +104,11 @@ impl Translator<'_> {
     }
 
     pub(super) fn load_slot(&mut self, slot: i32, ty: Type) -> ir::Value {
-        self.cursor.ins().load(machine_type(ty), MemFlagsData::trusted(), self.window, slot * 8)
+        self.cursor.ins().load(machine_type(ty), self.memory, self.window, slot * 8)
     }
 
     pub(super) fn store_slot(&mut self, slot: i32, value: ir::Value) {
-        self.cursor.ins().store(MemFlagsData::trusted(), value, self.window, slot * 8);
+        self.cursor.ins().store(self.memory, value, self.window, slot * 8);
     }
 
     /// Calls an `extern "C"` function that takes the VM and then `args`.

@@ -198,6 +198,8 @@ struct Translator<'a> {
     vm: &'a mut Vm,
     plan: &'a mut Plan,
     cursor: FuncCursor<'a>,
+    /// The flags of every load and store.
+    memory: ir::MemFlagsData,
     /// `None` for the entry function.
     variant: Option<(Variant, Assumptions)>,
     window: ir::Value,

@@ -10,7 +10,7 @@ use crate::string::Letters;
 use crate::string::class::LATIN1;
 use conure_pbc::Op;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, types};
+use cranelift_codegen::ir::{self, InstBuilder, types};
 use std::mem::offset_of;
 
 impl Translator<'_> {
@@ -33,8 +33,7 @@ impl Translator<'_> {
                 self.guard_not(is_binary);
                 let (offset, wanted) = (self.cursor.ins().ishl_imm_u(code, 1), self.operand(0));
                 let place = self.cursor.ins().iadd_imm_s(offset, LATIN1.as_ptr() as i64);
-                let classes =
-                    self.cursor.ins().uload16(types::I64, MemFlagsData::trusted(), place, 0);
+                let classes = self.cursor.ins().uload16(types::I64, self.memory, place, 0);
                 let shared = self.cursor.ins().band(classes, wanted);
                 let is_in = self.cursor.ins().icmp_imm_u(IntCC::NotEqual, shared, 0);
                 return Some(self.decide(is_in.into()));
@@ -57,7 +56,7 @@ impl Translator<'_> {
     }
 
     fn load_byte(&mut self, base: ir::Value, offset: usize) -> ir::Value {
-        self.cursor.ins().uload8(types::I64, MemFlagsData::trusted(), base, offset as i32)
+        self.cursor.ins().uload8(types::I64, self.memory, base, offset as i32)
     }
 
     fn string_length(&mut self, text: ir::Value) -> ir::Value {
